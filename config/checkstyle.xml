@@ -1,0 +1,32 @@
+<?xml version="1.0"?>
+<!DOCTYPE module PUBLIC "-//Checkstyle//DTD Checkstyle Configuration 1.3//EN"
+    "https://checkstyle.org/dtds/configuration_1_3.dtd">
+<module name="Checker">
+  <property name="charset" value="UTF-8"/>
+  <module name="FileLength">
+    <property name="max" value="400"/>
+  </module>
+  <module name="TreeWalker">
+    <module name="AvoidStarImport"/>
+    <module name="UnusedImports"/>
+    <module name="UnusedLocalVariable"/>
+    <module name="NeedBraces"/>
+    <module name="EmptyCatchBlock"/>
+    <module name="EqualsHashCode"/>
+    <module name="FallThrough"/>
+    <module name="StringLiteralEquality"/>
+    <module name="SimplifyBooleanExpression"/>
+    <module name="OneTopLevelClass"/>
+    <module name="MethodLength">
+      <property name="max" value="80"/>
+    </module>
+    <module name="TypeName">
+      <property name="format" value="^(?!.*(Utils?|Manager)$)[A-Z][a-zA-Z0-9]*$"/>
+    </module>
+    <module name="RegexpSinglelineJava">
+      <property name="format" value="Thread\.sleep|@Disabled\b"/>
+      <property name="ignoreComments" value="true"/>
+      <property name="message" value="Order events with the harness, and fix a test instead of disabling it."/>
+    </module>
+  </module>
+</module>
