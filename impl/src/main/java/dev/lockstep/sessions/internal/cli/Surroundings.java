@@ -1,0 +1,77 @@
+package dev.lockstep.sessions.internal.cli;
+
+import dev.lockstep.sessions.locks.FileLocks;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * All that a command takes from its process. Every path is resolved against the working directory, so it lies on the
+ * same file system.
+ *
+ * @param system the value of {@code os.name}
+ */
+public record Surroundings(
+        Map<String, String> environment,
+        Path workingDirectory,
+        String system,
+        InputStream in,
+        Terminal terminal,
+        Clock clock,
+        FileLocks locks) {
+
+    static Surroundings ofThisProcess() {
+        return new Surroundings(
+                System.getenv(),
+                Path.of("").toAbsolutePath(),
+                System.getProperty("os.name"),
+                System.in,
+                Terminal.ofThisProcess(),
+                Clock.systemUTC(),
+                FileLocks.system());
+    }
+
+    Path path(String text) {
+        return workingDirectory.resolve(decoded(text));
+    }
+
+    /** Refuses an argument that the locale mangled: stored, it would be wrong, and as a path it would look missing. */
+    static String decoded(String argument) {
+        if (argument.indexOf('\uFFFD') >= 0) {
+            throw new IllegalArgumentException("this locale cannot decode \"" + argument + "\"; set LC_ALL=C.UTF-8");
+        }
+        return argument;
+    }
+
+    /** Returns the path in a variable. An empty one counts as not set. */
+    Optional<Path> variable(String name) {
+        return Optional.ofNullable(environment.get(name))
+                .filter(value -> !value.isEmpty())
+                .map(this::path);
+    }
+
+    boolean isWindows() {
+        return system.startsWith("Windows");
+    }
+
+    Path home() {
+        return variable("HOME")
+                .or(() -> variable("USERPROFILE"))
+                .orElseThrow(() -> new IllegalArgumentException("HOME is not set, so the default paths are unknown"));
+    }
+
+    Path defaultRoot() {
+        return variable("XDG_DATA_HOME")
+                .orElseGet(() -> home().resolve(".local/share"))
+                .resolve("zero/sessions");
+    }
+
+    Path configFile() {
+        return variable("XDG_CONFIG_HOME")
+                .or(() -> isWindows() ? variable("APPDATA").or(() -> variable("AppData")) : Optional.empty())
+                .orElseGet(() -> home().resolve(".config"))
+                .resolve("zero/config.json");
+    }
+}

@@ -1,0 +1,103 @@
+package dev.lockstep.sessions.internal.disk;
+
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.jr.ob.JSON;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** JSON as maps and lists. Key order, nulls and exact numbers survive a rewrite. */
+public final class Json {
+    private static final JSON CODEC = JSON.builder()
+            .enable(JSON.Feature.USE_BIG_DECIMAL_FOR_FLOATS, JSON.Feature.WRITE_NULL_PROPERTIES)
+            .enable(JSON.Feature.FAIL_ON_UNKNOWN_TYPE_WRITE)
+            .disable(JSON.Feature.USE_DEFERRED_MAPS)
+            .build();
+
+    private Json() {}
+
+    /** Parses exactly one value. */
+    public static @Nullable Object parse(byte[] bytes, int offset, int length) throws IOException {
+        try (JsonParser parser = CODEC.getStreamingFactory().createParser(bytes, offset, length)) {
+            if (parser.nextToken() == null) {
+                throw new JsonParseException(parser, "it is empty");
+            }
+            Object value = CODEC.anyFrom(parser);
+            if (parser.nextToken() != null) {
+                throw new JsonParseException(parser, "there is more after the first value");
+            }
+            return value;
+        }
+    }
+
+    /** Parses the contents of a file that must hold one object. */
+    public static Map<String, Object> parseObject(Path file, byte[] bytes) throws MalformedFileException {
+        Map<String, Object> object;
+        try {
+            object = asObject(parse(bytes, 0, bytes.length));
+        } catch (IOException e) {
+            String place = e instanceof JsonProcessingException at && at.getLocation() != null
+                    ? " at line " + at.getLocation().getLineNr()
+                    : "";
+            throw new MalformedFileException(file, "not valid JSON" + place + ": " + complaint(e));
+        }
+        if (object == null) {
+            throw new MalformedFileException(file, "not a JSON object");
+        }
+        return object;
+    }
+
+    /** Returns the parser's words without its account of its own settings. */
+    public static String complaint(IOException error) {
+        String words = error instanceof JsonProcessingException json ? json.getOriginalMessage() : error.getMessage();
+        return String.valueOf(words)
+                .replaceAll("(?s)( \\((start marker|for \\w+ starting|not recognized)|, from `).*", "");
+    }
+
+    /** Returns whether the bytes hold nothing but white space and a byte-order mark. */
+    public static boolean isBlank(byte[] bytes, int offset, int length) {
+        for (int i = offset; i < offset + length; i++) {
+            if (" \t\r\n\u00EF\u00BB\u00BF".indexOf(bytes[i] & 0xFF) < 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @SuppressWarnings("unchecked")
+    public static @Nullable Map<String, Object> asObject(@Nullable Object value) {
+        return value instanceof Map<?, ?> map ? (Map<String, Object>) map : null;
+    }
+
+    /** Builds an object from keys and values in turn, keeping their order. */
+    public static Map<String, Object> object(Object... keysAndValues) {
+        Map<String, Object> object = new LinkedHashMap<>();
+        for (int i = 0; i < keysAndValues.length; i += 2) {
+            object.put((String) keysAndValues[i], keysAndValues[i + 1]);
+        }
+        return object;
+    }
+
+    public static String line(@Nullable Object value) throws IOException {
+        return CODEC.asString(value) + "\n";
+    }
+
+    /** Lays a value out as Zero does. */
+    public static String indented(@Nullable Object value) throws IOException {
+        var twoSpaces = new DefaultIndenter("  ", "\n");
+        var layout = new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                        .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                        .withObjectEmptySeparator("")
+                        .withArrayEmptySeparator(""))
+                .withObjectIndenter(twoSpaces)
+                .withArrayIndenter(twoSpaces);
+        return CODEC.with(layout).with(JSON.Feature.PRETTY_PRINT_OUTPUT).asString(value) + "\n";
+    }
+}

@@ -1,0 +1,66 @@
+package dev.lockstep.sessions.internal.disk;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.regex.Pattern;
+
+/** Where one session's files are. The directory's name is the session's id, whatever its metadata says. */
+public record SessionDirectory(Path path) {
+    private static final Pattern ID = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,127}");
+
+    public static SessionDirectory of(Path root, String id) {
+        if (!isId(id)) {
+            throw new IllegalArgumentException("\"" + id + "\" is not a session id: use up to 128 letters, digits,"
+                    + " - and _, starting with a letter or digit");
+        }
+        return new SessionDirectory(root.resolve(id));
+    }
+
+    public static boolean isId(String name) {
+        return ID.matcher(name).matches();
+    }
+
+    public String id() {
+        return String.valueOf(path.getFileName());
+    }
+
+    /** Returns whether a real directory is there, and not a link to one. */
+    public boolean exists() throws IOException {
+        BasicFileAttributes attributes = Disk.lookUp(path);
+        return attributes != null && attributes.isDirectory() && !attributes.isOther();
+    }
+
+    public boolean hasMetadata() throws IOException {
+        return Disk.lookUp(metadata()) != null;
+    }
+
+    public Path metadata() {
+        return path.resolve("metadata.json");
+    }
+
+    public Path events() {
+        return path.resolve("events.jsonl");
+    }
+
+    public Path lease() {
+        return path.resolve("lease.lock");
+    }
+
+    public Path writeLock() {
+        return path.resolve("session.lock");
+    }
+
+    public Path checkpoints() {
+        return path.resolve("checkpoints");
+    }
+
+    public Path blobs() {
+        return checkpoints().resolve("blobs");
+    }
+
+    /** The metadata's name during removal. It holds the id, so that a rescued copy is not taken for ours. */
+    public Path tombstone() {
+        return path.resolve("pruned-" + id() + ".json");
+    }
+}

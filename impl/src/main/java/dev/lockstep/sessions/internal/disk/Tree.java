@@ -1,0 +1,84 @@
+package dev.lockstep.sessions.internal.disk;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** What a directory holds, at any depth. A link is an entry like a file: its target is never looked at. */
+public final class Tree {
+    private static final int MAX_DEPTH = 128;
+
+    private final List<Path> deepestFirst = new ArrayList<>();
+    private final List<Path> filledDirectories = new ArrayList<>();
+    private long bytes;
+
+    private Tree() {}
+
+    public static Tree under(Path directory) throws IOException {
+        Tree tree = new Tree();
+        tree.add(directory, 0);
+        return tree;
+    }
+
+    /** Returns the size of a directory that stays, or zero if it cannot be measured. */
+    public static long bytesUnder(Path directory) {
+        try {
+            return under(directory).bytes();
+        } catch (IOException unmeasured) {
+            return 0;
+        }
+    }
+
+    private void add(Path directory, int depth) throws IOException {
+        if (depth > MAX_DEPTH) {
+            throw new FileSystemException(
+                    directory.toString(), null, "nested deeper than the limit of " + MAX_DEPTH + " folders");
+        }
+        List<Path> entries = Disk.list(directory);
+        if (!entries.isEmpty()) {
+            filledDirectories.add(directory);
+        }
+        for (Path entry : entries) {
+            BasicFileAttributes attributes = Disk.lookUp(entry);
+            if (attributes == null) {
+                continue;
+            }
+            // A Windows junction is both a directory and "other".
+            if (attributes.isDirectory() && !attributes.isOther()) {
+                add(entry, depth + 1);
+            } else if (attributes.isRegularFile()) {
+                bytes += attributes.size();
+            }
+            deepestFirst.add(entry);
+        }
+    }
+
+    /** Returns the total size of the regular files. */
+    public long bytes() {
+        return bytes;
+    }
+
+    /** Fails now, with everything still whole, where a read-only folder would stop the removal half way. */
+    public void requireRemovable() throws IOException {
+        for (Path directory : filledDirectories) {
+            if (!Files.isWritable(directory)) {
+                throw new AccessDeniedException(directory.toString(), null, "permission denied (a read-only folder)");
+            }
+        }
+    }
+
+    /** Deletes what was found, apart from the given entries. The directory itself stays. */
+    public void deleteExcept(Collection<Path> spared) throws IOException {
+        for (Path entry : deepestFirst) {
+            if (!spared.contains(entry)) {
+                Files.deleteIfExists(entry);
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.lockstep.sessions.internal.prune;
+
+import dev.lockstep.sessions.PruneMode;
+import dev.lockstep.sessions.internal.disk.Causes;
+import dev.lockstep.sessions.internal.disk.SessionDirectory;
+import dev.lockstep.sessions.internal.disk.Tree;
+import dev.lockstep.sessions.locks.FileLocks;
+import dev.lockstep.sessions.locks.LockKind;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Candidates whose leases are held together. No child can be under way for any of them, so one listing of the root
+ * finds the late children of all.
+ */
+final class Batch implements AutoCloseable {
+    record Member(Snapshot session, Claim lease) {}
+
+    private final FileLocks locks;
+    private final PruneMode mode;
+    private final Survey survey;
+    private final Ancestry ancestry;
+    private final Ledger ledger;
+    private final List<Member> members = new ArrayList<>();
+
+    Batch(FileLocks locks, PruneMode mode, Survey survey, Ancestry ancestry, Ledger ledger) {
+        this.locks = locks;
+        this.mode = mode;
+        this.survey = survey;
+        this.ancestry = ancestry;
+        this.ledger = ledger;
+    }
+
+    /** Takes a candidate's lease, or keeps the candidate. */
+    void add(Snapshot session) {
+        try {
+            Claim lease = claim(session.directory().lease(), LockKind.LEASE);
+            if (lease.isBusy()) {
+                keep(session, Reasons.OPEN);
+            } else {
+                members.add(new Member(session, lease));
+            }
+        } catch (IOException e) {
+            keep(session, Reasons.uncheckable(e));
+        }
+    }
+
+    List<Member> members() {
+        return members;
+    }
+
+    /** Checks a member for the last time, under both locks, and removes it. */
+    void settle(Member member) {
+        Snapshot planned = member.session();
+        try (Claim lease = member.lease();
+                Claim write = claim(planned.directory().writeLock(), LockKind.WRITE)) {
+            if (write.isBusy()) {
+                keep(planned, Reasons.OPEN);
+                return;
+            }
+            Snapshot current = Snapshot.take(planned.directory());
+            if (current == null) {
+                // Somebody who takes no turn, such as Zero's own prune, got there first.
+                write.withdraw();
+                lease.withdraw();
+                survey.forget(planned);
+            } else if (!current.equals(planned)) {
+                ancestry.keepAncestorsOf(planned);
+                keep(current, Reasons.UPDATED);
+            } else if (ancestry.isNeeded(planned)) {
+                keep(planned, Reasons.PARENT_OF_KEPT);
+            } else {
+                remove(planned, lease, write);
+            }
+        } catch (IOException e) {
+            ancestry.keepAncestorsOf(planned);
+            ledger.failed(planned.entry(Tree.bytesUnder(planned.directory().path()), Causes.describe(e)));
+        }
+    }
+
+    private void remove(Snapshot session, Claim lease, Claim write) throws IOException {
+        SessionDirectory directory = session.directory();
+        Tree contents = Tree.under(directory.path());
+        contents.requireRemovable();
+        if (mode == PruneMode.REMOVE) {
+            if (!lease.isHeld() || !write.isHeld()) {
+                throw new IOException("its lock files were removed by another process");
+            }
+            Removal.remove(directory, contents, lease, write);
+            survey.forget(session);
+        }
+        ledger.removed(session.entry(contents.bytes(), ""));
+    }
+
+    private void keep(Snapshot session, String reason) {
+        ancestry.keepAncestorsOf(session);
+        ledger.kept(session.entry(Tree.bytesUnder(session.directory().path()), reason));
+    }
+
+    private Claim claim(Path file, LockKind kind) throws IOException {
+        return mode == PruneMode.DRY_RUN ? Claim.ifPresent(locks, file, kind) : Claim.creating(locks, file, kind);
+    }
+
+    @Override
+    public void close() {
+        members.forEach(member -> member.lease().close());
+    }
+}

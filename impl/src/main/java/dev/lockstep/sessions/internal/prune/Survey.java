@@ -1,0 +1,84 @@
+package dev.lockstep.sessions.internal.prune;
+
+import dev.lockstep.sessions.PruneListener;
+import dev.lockstep.sessions.internal.disk.Causes;
+import dev.lockstep.sessions.internal.disk.Disk;
+import dev.lockstep.sessions.internal.disk.SessionDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Finds the sessions in the root. Each look reads only those that no earlier look has read. */
+final class Survey {
+    private final Path root;
+    // A directory counts as read only once it had metadata: a fork under way has none yet.
+    private final Set<Path> read = new HashSet<>();
+
+    Survey(Path root) {
+        this.root = root;
+    }
+
+    /**
+     * What one look found.
+     *
+     * @param bare directories with no metadata
+     * @param unreadable causes by session id, for sessions whose parents are therefore unknown
+     */
+    record Findings(
+            List<Snapshot> sessions,
+            List<SessionDirectory> bare,
+            Map<String, String> unreadable,
+            List<String> warnings) {}
+
+    Findings look(PruneListener listener) throws IOException {
+        List<Path> entries = Disk.listUnsorted(root);
+        entries.removeIf(read::contains);
+        Collections.sort(entries);
+        var findings = new Findings(new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>(), new ArrayList<>());
+        for (int i = 0; i < entries.size() && !listener.isCancelled(); i++) {
+            SessionDirectory directory = new SessionDirectory(entries.get(i));
+            try {
+                examine(directory, findings);
+            } catch (IOException e) {
+                if (SessionDirectory.isId(directory.id())) {
+                    findings.unreadable().put(directory.id(), Causes.describe(e));
+                } else {
+                    // Such as lost+found, which cannot be a session and would stop every prune.
+                    findings.warnings().add("leaving " + directory.id() + " alone: " + Causes.describe(e));
+                }
+            }
+            listener.scanned(i + 1, entries.size());
+        }
+        return findings;
+    }
+
+    private void examine(SessionDirectory directory, Findings findings) throws IOException {
+        BasicFileAttributes attributes = Disk.lookUp(directory.path());
+        if (attributes == null || attributes.isRegularFile()) {
+            return;
+        }
+        if (!attributes.isDirectory() || attributes.isOther()) {
+            findings.warnings().add("leaving " + directory.id() + " alone: it is a link or a special file");
+            return;
+        }
+        Snapshot session = Snapshot.take(directory);
+        if (session == null) {
+            findings.bare().add(directory);
+        } else {
+            findings.sessions().add(session);
+            read.add(directory.path());
+        }
+    }
+
+    /** Makes the next look read whatever takes a removed session's name. */
+    void forget(Snapshot session) {
+        read.remove(session.directory().path());
+    }
+}
