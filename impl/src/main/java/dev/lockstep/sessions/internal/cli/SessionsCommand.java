@@ -78,6 +78,9 @@ public final class SessionsCommand {
         commands.put("tree", () -> new TreeCommand(this));
         commands.put("rename", () -> new RenameCommand(this));
         commands.put("config", () -> new ConfigCommand(this));
+        commands.put("exec", () -> new ExecCommand(this));
+        commands.put("resume", () -> new ResumeCommand(this));
+        commands.put("acp", () -> new AcpCommand(this));
         return commands;
     }
 

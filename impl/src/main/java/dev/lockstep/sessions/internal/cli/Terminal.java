@@ -47,7 +47,14 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean interactive) {
     }
 
     void json(@Nullable Object value) throws IOException {
-        String json = Json.indented(value);
+        escaped(Json.indented(value));
+    }
+
+    void jsonLine(@Nullable Object value) throws IOException {
+        escaped(Json.line(value));
+    }
+
+    private void escaped(String json) {
         int start = 0;
         for (int i = 0; i < json.length(); i++) {
             char c = json.charAt(i);
