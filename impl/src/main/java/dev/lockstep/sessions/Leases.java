@@ -7,6 +7,7 @@ import dev.lockstep.sessions.locks.LockKind;
 import dev.lockstep.sessions.locks.LockMode;
 import dev.lockstep.sessions.locks.LockUnavailableException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -134,6 +135,12 @@ final class Leases {
             return Outcome.HELD;
         } catch (LockUnavailableException nobodyCanTakeIt) {
             return Outcome.UNAVAILABLE;
+        } catch (AccessDeniedException denied) {
+            // Windows denies every opener of a lease that prune has deleted and still holds.
+            if (directory.hasMetadata()) {
+                throw denied;
+            }
+            return Outcome.GONE;
         } finally {
             if (lock != null && !held.containsKey(directory.id())) {
                 lock.close();

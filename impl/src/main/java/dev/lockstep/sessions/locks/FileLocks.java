@@ -7,7 +7,7 @@ import java.nio.file.Path;
 public interface FileLocks {
     /** Returns this platform's locks. */
     static FileLocks system() {
-        return new Flock();
+        return System.getProperty("os.name").startsWith("Windows") ? WindowsLocks.ofThisSystem() : new Flock();
     }
 
     /**

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.OpenOption;
@@ -17,9 +18,12 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 
 /** Durable writes to files that only their owner can read. */
 public final class PrivateFiles {
+    private static final int LONGEST_PAUSE_IN_MILLIS = 2048;
+
     private PrivateFiles() {}
 
     public static void createDirectory(Path directory) throws IOException {
@@ -63,7 +67,7 @@ public final class PrivateFiles {
         Files.deleteIfExists(temporary);
         try {
             write(temporary, bytes, CREATE_NEW, WRITE);
-            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+            moveOver(temporary, file);
         } catch (IOException e) {
             try {
                 Files.deleteIfExists(temporary);
@@ -71,6 +75,21 @@ public final class PrivateFiles {
                 e.addSuppressed(cleanUp);
             }
             throw e;
+        }
+    }
+
+    /** Windows refuses to replace a file that a reader has open, and gives no way to wait for the reader. */
+    private static void moveOver(Path from, Path to) throws IOException {
+        for (int pauseInMillis = 1; ; pauseInMillis *= 2) {
+            try {
+                Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+                return;
+            } catch (AccessDeniedException e) {
+                if (isPosix(to) || pauseInMillis > LONGEST_PAUSE_IN_MILLIS) {
+                    throw e;
+                }
+                LockSupport.parkNanos(pauseInMillis * 1_000_000L);
+            }
         }
     }
 
