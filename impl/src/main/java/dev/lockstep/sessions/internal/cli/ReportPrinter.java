@@ -59,11 +59,15 @@ record ReportPrinter(Terminal terminal, String noun, String relation) {
         long bytes = removed.stream().mapToLong(Entry::bytes).sum();
         section(verb + count(removed.size(), noun) + " " + cutoff + " (" + size(bytes) + "):", removed, Entry::title);
         section("Kept " + report.kept().size() + " old enough to remove:", report.kept(), Entry::reason);
-        String failure = report.dryRun() ? "Could not check " : "Could not remove ";
-        section(failure + report.failed().size() + ":", report.failed(), Entry::reason);
+        printFailures(report);
         if (report.dryRun()) {
             terminal.line("Dry run: nothing was removed.");
         }
+    }
+
+    void printFailures(PruneReport report) {
+        String failure = report.dryRun() ? "Could not check " : "Could not remove ";
+        section(failure + report.failed().size() + ":", report.failed(), Entry::reason);
     }
 
     private void section(String heading, List<Entry> entries, Function<Entry, String> lastColumn) {

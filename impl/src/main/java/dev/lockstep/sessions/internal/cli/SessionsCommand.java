@@ -81,6 +81,8 @@ public final class SessionsCommand {
         commands.put("exec", () -> new ExecCommand(this));
         commands.put("resume", () -> new ResumeCommand(this));
         commands.put("acp", () -> new AcpCommand(this));
+        commands.put("zot", () -> ZotPruneCommand.underZot(this));
+        commands.put("jp", () -> JpPruneCommand.underJp(this));
         return commands;
     }
 

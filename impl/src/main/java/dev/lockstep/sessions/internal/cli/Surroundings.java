@@ -62,6 +62,14 @@ public record Surroundings(
                 .orElseThrow(() -> new IllegalArgumentException("HOME is not set, so the default paths are unknown"));
     }
 
+    /** Returns where macOS and Windows keep a program's data. Other systems have no such place. */
+    Optional<Path> applicationData() {
+        if (isWindows()) {
+            return variable("LOCALAPPDATA").or(() -> Optional.of(home().resolve("AppData/Local")));
+        }
+        return system.startsWith("Mac") ? Optional.of(home().resolve("Library/Application Support")) : Optional.empty();
+    }
+
     Path defaultRoot() {
         return variable("XDG_DATA_HOME")
                 .orElseGet(() -> home().resolve(".local/share"))

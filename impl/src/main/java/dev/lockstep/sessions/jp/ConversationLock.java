@@ -1,0 +1,67 @@
+package dev.lockstep.sessions.jp;
+
+import static dev.lockstep.sessions.locks.LockKind.CONVERSATION;
+
+import dev.lockstep.sessions.PruneMode;
+import dev.lockstep.sessions.internal.disk.Disk;
+import dev.lockstep.sessions.internal.disk.PrivateFiles;
+import dev.lockstep.sessions.internal.prune.Claim;
+import dev.lockstep.sessions.locks.FileLocks;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** jp's lock on one conversation. Its file is never unlinked here: that would let two jp processes in. */
+final class ConversationLock implements AutoCloseable {
+    private final FileLocks locks;
+    private final List<Claim> claims = new ArrayList<>();
+
+    ConversationLock(FileLocks locks) {
+        this.locks = locks;
+    }
+
+    /** Returns false if jp holds the lock, or did a moment ago. A dry run creates no file, and so may hold nothing. */
+    boolean take(Stores stores, long id, PruneMode mode) throws IOException {
+        Path file = choose(stores.lockFiles(id));
+        if (mode == PruneMode.REMOVE) {
+            PrivateFiles.createDirectories(Objects.requireNonNull(file.getParent()));
+            Claim claim = Claim.creating(locks, file, CONVERSATION);
+            claims.add(claim);
+            // jp unlinks the file on release, and the next turn locks a new one.
+            if (!claim.isCurrent()) {
+                return false;
+            }
+        } else if (!takeIfPresent(file)) {
+            return false;
+        }
+        // A turn that began when other files existed has chosen another.
+        for (Path other : stores.possibleLockFiles(id)) {
+            if (!other.equals(file) && Disk.lookUp(other) != null && !takeIfPresent(other)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static Path choose(List<Path> places) throws IOException {
+        for (Path place : places) {
+            if (Disk.lookUp(place) != null) {
+                return place;
+            }
+        }
+        return places.get(0);
+    }
+
+    private boolean takeIfPresent(Path file) throws IOException {
+        Claim claim = Claim.ifPresent(locks, file, CONVERSATION);
+        claims.add(claim);
+        return claim.isHeld() ? claim.isCurrent() : !claim.isBusy();
+    }
+
+    @Override
+    public void close() {
+        claims.forEach(Claim::close);
+    }
+}

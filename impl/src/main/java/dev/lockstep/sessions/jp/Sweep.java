@@ -1,0 +1,146 @@
+package dev.lockstep.sessions.jp;
+
+import dev.lockstep.sessions.PruneMode;
+import dev.lockstep.sessions.PruneReport;
+import dev.lockstep.sessions.internal.disk.Causes;
+import dev.lockstep.sessions.internal.prune.Ledger;
+import dev.lockstep.sessions.locks.FileLocks;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** One prune of a workspace. The scan only picks candidates: each is judged again under its lock. */
+final class Sweep {
+    /** Locks are taken in batches, because finding a renamed folder takes a listing of both stores. */
+    private static final int MAX_BATCH = 64;
+
+    private final Stores stores;
+    private final FileLocks locks;
+    private final PruneMode mode;
+    private final Instant now;
+    private final Removal removal;
+    private final Ledger ledger = new Ledger();
+
+    Sweep(Stores stores, FileLocks locks, PruneMode mode, Instant now) {
+        this.stores = stores;
+        this.locks = locks;
+        this.mode = mode;
+        this.now = now;
+        this.removal = new Removal(mode);
+    }
+
+    PruneReport run() throws IOException {
+        Listing listing = Listing.of(stores);
+        for (Path stranger : listing.strangers()) {
+            ledger.warn("leaving " + stranger + " alone: its name is not a conversation's");
+        }
+        List<Conversation> candidates = listing.ids().stream()
+                .map(id -> Conversation.read(id, listing))
+                .filter(conversation -> conversation.isCandidate(now))
+                .toList();
+        Set<Long> active;
+        try {
+            active = ActiveConversations.read(stores, listing);
+        } catch (IOException e) {
+            ledger.warn("removing nothing: " + Causes.describe(e));
+            candidates.forEach(conversation -> fail(conversation, e));
+            return ledger.report(now, mode);
+        }
+        listing.idsWithRemains().forEach(id -> finishEarlierRemoval(id, listing));
+        List<Conversation> plan = new ArrayList<>();
+        for (Conversation candidate : candidates) {
+            candidate.reasonToKeep(now, active).ifPresentOrElse(why -> keep(candidate, why), () -> plan.add(candidate));
+        }
+        int filesEach = stores.userStores().size() + 1;
+        int size = Math.max(1, Math.min(MAX_BATCH, locks.capacity() / filesEach));
+        for (int start = 0; start < plan.size(); start += size) {
+            pruneBatch(plan.subList(start, Math.min(plan.size(), start + size)));
+        }
+        return ledger.report(now, mode);
+    }
+
+    private void finishEarlierRemoval(long id, Listing listing) {
+        try (ConversationLock lock = new ConversationLock(locks)) {
+            // The prune that set the folder aside may be alive, and may yet put it back.
+            if (lock.take(stores, id, mode)) {
+                for (Path remains : listing.remains(id)) {
+                    removal.finish(remains);
+                    String verb = mode == PruneMode.REMOVE ? "removed " : "would remove ";
+                    ledger.warn(verb + remains + ", which an earlier prune left half removed");
+                }
+            }
+        } catch (IOException e) {
+            ledger.failed(Long.toString(id), Causes.describe(e));
+        }
+    }
+
+    private void pruneBatch(List<Conversation> batch) {
+        Map<Conversation, ConversationLock> held = new LinkedHashMap<>();
+        try {
+            batch.forEach(planned -> lock(planned).ifPresent(lock -> held.put(planned, lock)));
+            if (held.isEmpty()) {
+                return;
+            }
+            if (!stores.areCurrent()) {
+                held.keySet().forEach(planned -> keep(planned, "jp's user store changed while pruning"));
+                return;
+            }
+            Listing listing = Listing.of(stores);
+            held.forEach((planned, lock) -> {
+                settle(planned, listing);
+                lock.close();
+            });
+        } catch (IOException e) {
+            held.keySet().forEach(planned -> fail(planned, e));
+        } finally {
+            held.values().forEach(ConversationLock::close);
+        }
+    }
+
+    /** Takes a candidate's lock, or keeps the candidate. */
+    private Optional<ConversationLock> lock(Conversation planned) {
+        ConversationLock lock = new ConversationLock(locks);
+        String reason = "open in a jp process";
+        try {
+            if (lock.take(stores, planned.id(), mode)) {
+                return Optional.of(lock);
+            }
+        } catch (IOException e) {
+            reason = "its lock could not be taken: " + Causes.describe(e);
+        }
+        lock.close();
+        keep(planned, reason);
+        return Optional.empty();
+    }
+
+    private void settle(Conversation planned, Listing listing) {
+        Conversation current = Conversation.read(planned.id(), listing);
+        if (current.copies().isEmpty()) {
+            return;
+        }
+        try {
+            Optional<String> reason = current.reasonToKeep(now, ActiveConversations.read(stores, listing));
+            if (reason.isPresent()) {
+                keep(current, reason.get());
+            } else {
+                ledger.removed(current.entry(removal.remove(current), ""));
+            }
+        } catch (IOException e) {
+            fail(current, e);
+        }
+    }
+
+    private void keep(Conversation conversation, String reason) {
+        ledger.kept(conversation.entry(reason));
+    }
+
+    private void fail(Conversation conversation, IOException cause) {
+        ledger.failed(conversation.entry(Causes.describe(cause)));
+    }
+}
