@@ -52,13 +52,24 @@ public record EventLog(Path file) {
     public void append(List<Event> events) throws IOException {
         var lines = new ByteArrayOutputStream();
         for (Event event : events) {
-            lines.writeBytes(Json.line(event.fields()).getBytes(UTF_8));
+            lines.writeBytes(encode(event));
         }
         BasicFileAttributes present = Disk.lookUpFile(file);
         if ((present == null ? 0 : present.size()) + lines.size() > LIMIT_IN_MIB << 20) {
             throw new MalformedFileException(file, "would pass the limit of " + LIMIT_IN_MIB + " MiB");
         }
         PrivateFiles.write(file, lines.toByteArray(), CREATE, APPEND, NOFOLLOW_LINKS);
+    }
+
+    /** Refuses an event that could not be read back, since one bad line would cost the whole history. */
+    private static byte[] encode(Event event) {
+        try {
+            byte[] line = Json.line(event.fields()).getBytes(UTF_8);
+            event(line, 0, line.length);
+            return line;
+        } catch (IOException e) {
+            throw new IllegalArgumentException("the event cannot be stored: " + Json.complaint(e), e);
+        }
     }
 
     /** Spares an append the whole log. Returns zero unless the tail ends in a whole event. */
