@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 /** The conversation that each of the user's terminals would continue. */
 final class ActiveConversations {
     private static final int LIMIT_IN_MIB = 8;
-    private static final Pattern ID = Pattern.compile("(?:jp-c)?(\\d{1,18})");
+    private static final Pattern ID = Pattern.compile("(?:jp-c)?(\\d{1,18})(?:\\.0+)?");
 
     private ActiveConversations() {}
 

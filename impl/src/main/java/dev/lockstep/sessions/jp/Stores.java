@@ -12,7 +12,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -29,18 +29,18 @@ record Stores(Path workspace, Path userData, List<Path> userStores) {
 
     static Stores locate(Path workspace, Path userData) throws IOException {
         String id = readId(workspace.resolve(WORKSPACE_STORE).resolve(".id"));
-        List<Path> candidates = new ArrayList<>();
-        Map<Path, FileTime> modified = new HashMap<>();
+        Map<Path, FileTime> modified = new LinkedHashMap<>();
         for (Path entry : Folders.list(userData.resolve("workspace"))) {
             String name = String.valueOf(entry.getFileName());
             if ((name.equals(id) || name.endsWith("-" + id)) && isStore(entry)) {
                 if (name.equals(workspace.getFileName() + "-" + id)) {
                     return new Stores(workspace, userData, List.of(entry));
                 }
-                candidates.add(entry);
-                modified.put(entry, Files.getLastModifiedTime(entry));
+                // One store under two names must count once, or prune would meet its own lock.
+                modified.put(entry.toRealPath(), Files.getLastModifiedTime(entry));
             }
         }
+        List<Path> candidates = new ArrayList<>(modified.keySet());
         candidates.sort(Comparator.<Path, FileTime>comparing(modified::get).reversed());
         return new Stores(workspace, userData, candidates);
     }

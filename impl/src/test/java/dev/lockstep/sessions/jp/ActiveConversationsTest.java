@@ -62,7 +62,7 @@ class ActiveConversationsTest extends InAWorkspace {
     @Test
     void readsASessionHoweverItWasSaved() throws IOException {
         expired(local, "1");
-        write(user.resolve("sessions/one.json"), "\uFEFF{\r\n\"History\": [{\"ID\": \"jp-c1\"}]}\r\n");
+        write(user.resolve("sessions/one.json"), "\uFEFF{\r\n\"History\": [{\"id\": 2.0}, {\"ID\": \"jp-c1\"}]}\r\n");
         write(user.resolve("sessions/._one.json"), "\0");
         write(user.resolve("sessions/.DS_Store"), "\0");
 

@@ -78,6 +78,15 @@ class StoresTest extends InAWorkspace {
     }
 
     @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aUserStoreWithASecondNameCountsOnce() throws IOException {
+        Files.createSymbolicLink(files.userStore("ab12c"), Files.move(user, files.userStore("moved-ab12c")));
+        expired(local, "1");
+
+        assertThat(files.prune().removed()).hasSize(1);
+    }
+
+    @Test
     void aUserStoreMadeAfterTheScanKeepsTheConversation() throws IOException {
         Files.delete(user);
         Path folder = expired(local, "1");

@@ -55,7 +55,7 @@ final class JpPruneCommand implements Callable<Integer> {
 
     private Path start(Surroundings surroundings) throws IOException {
         if (workspace == null) {
-            return surroundings.workingDirectory();
+            return surroundings.path("");
         }
         if (workspace.isBlank()) {
             throw new IllegalArgumentException("--workspace needs a directory, and was given an empty value");

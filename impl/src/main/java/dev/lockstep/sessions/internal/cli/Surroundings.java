@@ -2,6 +2,7 @@ package dev.lockstep.sessions.internal.cli;
 
 import dev.lockstep.sessions.locks.FileLocks;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
@@ -34,7 +35,13 @@ public record Surroundings(
     }
 
     Path path(String text) {
-        return workingDirectory.resolve(decoded(text));
+        Path path = workingDirectory.getFileSystem().getPath(decoded(text));
+        // Java loses a working directory that the locale cannot spell, and all that is in it would look missing.
+        if (!path.isAbsolute() && Files.notExists(workingDirectory)) {
+            throw new IllegalArgumentException("cannot find the working directory " + workingDirectory
+                    + "; if its name is not ASCII, set LC_ALL=C.UTF-8");
+        }
+        return workingDirectory.resolve(path);
     }
 
     /** Refuses an argument that the locale mangled: stored, it would be wrong, and as a path it would look missing. */
