@@ -71,6 +71,10 @@ class AcpTest {
         AcpRun loaded = serve(load(1, "old"));
 
         assertThat(loaded.updates()).containsExactly("user_message_chunk old 1", "agent_message_chunk old 2");
+        assertThat(loaded.messages().subList(0, 2))
+                .extracting(message -> at(message, "params", "update", "messageId"))
+                .doesNotContainNull()
+                .doesNotHaveDuplicates();
         assertThat(loaded.messages().get(2)).containsKey("result");
         assertThat(serve(resume(1, "old")).messages()).singleElement().matches(answer -> answer.containsKey("result"));
         assertThat(serve(resume(1, "old"), prompt(2, "old", "more")).outcomes()).containsExactly("1 ok", "2 ok");

@@ -13,6 +13,7 @@ import java.nio.file.FileSystemException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Consumer;
 
 /** The protocol's methods. Only a session that this connection has opened, and so holds, can be prompted. */
@@ -129,8 +130,10 @@ public final class Agent {
     }
 
     private void say(String id, String kind, String text) throws IOException {
+        // Without an id for each, a client would run two messages from one speaker together.
+        String messageId = UUID.randomUUID().toString();
         Map<String, Object> content = Json.object("type", "text", "text", text);
-        Map<String, Object> update = Json.object("sessionUpdate", kind, "content", content);
+        Map<String, Object> update = Json.object("sessionUpdate", kind, "messageId", messageId, "content", content);
         client.sendNotification("session/update", Json.object("sessionId", id, "update", update));
     }
 }
