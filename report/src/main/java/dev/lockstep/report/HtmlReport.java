@@ -1,0 +1,30 @@
+package dev.lockstep.report;
+
+import dev.lockstep.report.internal.Page;
+import dev.lockstep.report.internal.Results;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+
+/** The report: one HTML file that needs no network and runs no script. */
+public final class HtmlReport {
+    private HtmlReport() {}
+
+    /**
+     * Writes {@code index.html} from whichever of {@code fault-matrix.json}, {@code exploration.json},
+     * {@code jcstress.json} and {@code timelines/*.json} the directory holds. A file that cannot be read makes the
+     * verdict a failure, and so does a directory with no results.
+     *
+     * @param reportsDirectory where the results are and the page goes; created if it is missing
+     * @return the page
+     * @throws UncheckedIOException if the page cannot be written
+     */
+    public static Path write(Path reportsDirectory) {
+        try {
+            Results results = Results.read(reportsDirectory);
+            return Page.write(reportsDirectory, results, results.parts());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
