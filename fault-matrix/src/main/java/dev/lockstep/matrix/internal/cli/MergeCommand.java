@@ -1,0 +1,47 @@
+package dev.lockstep.matrix.internal.cli;
+
+import dev.lockstep.matrix.internal.judge.Merge;
+import dev.lockstep.matrix.internal.judge.Reports;
+import dev.lockstep.report.internal.Part;
+import dev.lockstep.report.internal.Results;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "merge", description = "Join the reports of all the shards of a run.")
+final class MergeCommand implements Callable<Integer> {
+    @Mixin
+    private final Invocation invocation = new Invocation();
+
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "DIR",
+            description = "Each shard's reports directory, or its fault-matrix.json.")
+    private List<Path> shards = new ArrayList<>();
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Where the reports go (default: target/reports beside the configuration).")
+    private @Nullable Path out;
+
+    @Override
+    public Integer call() throws IOException {
+        Path reports = invocation.reports(out);
+        var merge = new Merge(shards);
+        Reports.clear(reports);
+        merge.writeTo(reports);
+        merge.matrix().rows().forEach(invocation::print);
+        List<Part> parts = Results.read(reports).parts();
+        invocation.print(Part.describe(parts) + "Report: " + reports.resolve("index.html"));
+        int code = RunCommand.exitCode(merge.matrix());
+        return code == Main.PASSED && !parts.stream().allMatch(Part::passed) ? Main.FAILED : code;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.lockstep.matrix.internal.judge;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lockstep.matrix.internal.project.BadInputException;
+import dev.lockstep.report.HtmlReport;
+import dev.lockstep.report.internal.MatrixResult;
+import dev.lockstep.report.internal.ResultFiles;
+import dev.lockstep.report.internal.RowResult;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Writes fault-matrix.json, fault-matrix.md and index.html. */
+public final class Reports {
+    private static final int CELL_CHARACTERS = 300;
+
+    private Reports() {}
+
+    /** Removes an earlier run's reports, so that a run that is killed leaves no green behind. */
+    public static void clear(Path directory) throws IOException {
+        if (Files.exists(directory) && !Files.isDirectory(directory)) {
+            throw new BadInputException(directory + " is not a directory; the reports need one");
+        }
+        for (String name : List.of(MatrixResult.FILE, "fault-matrix.md", "index.html")) {
+            Files.deleteIfExists(directory.resolve(name));
+        }
+    }
+
+    public static void write(Path directory, MatrixResult result) throws IOException {
+        ResultFiles.write(directory.resolve(MatrixResult.FILE), result);
+        Files.write(directory.resolve("fault-matrix.md"), markdown(result).getBytes(UTF_8));
+        HtmlReport.write(directory);
+    }
+
+    private static String markdown(MatrixResult result) {
+        var page = new StringBuilder("# Fault matrix\n\n**" + (result.passed() ? "Passed" : "Failed") + ":** ");
+        page.append(text(result.summary())).append("\n\n");
+        if (!result.problem().isEmpty()) {
+            page.append(text(result.problem())).append("\n\n");
+        }
+        page.append("| Id | Edit | Test | Failure | Verdict |\n|---|---|---|---|---|\n");
+        for (RowResult row : result.rows()) {
+            String verdict = (row.killed() ? row.verdict() : "**" + row.verdict() + "**")
+                    + (row.modelled().isEmpty() ? "" : " (modelled: " + text(row.modelled()) + ")");
+            page.append(String.join(
+                            " | ",
+                            "| " + text(row.id()),
+                            text(row.edit()),
+                            text(row.test()),
+                            text(excerpt(row)),
+                            verdict))
+                    .append(" |\n");
+        }
+        return page.toString();
+    }
+
+    /** The part of a long failure that holds the expected text. */
+    private static String excerpt(RowResult row) {
+        String all = row.message().replaceAll("\\s+", " ");
+        int found = all.indexOf(row.failsWith().replaceAll("\\s+", " "));
+        int from = Math.max(0, Math.min(found - CELL_CHARACTERS / 3, all.length() - CELL_CHARACTERS));
+        int to = Math.min(all.length(), from + CELL_CHARACTERS);
+        return (from > 0 ? "…" : "") + all.substring(from, to) + (to < all.length() ? "…" : "");
+    }
+
+    /** One line in which nothing is markup, a mention or a link. */
+    private static String text(String raw) {
+        return raw.replaceAll("[\\s\\p{Cc}]+", " ")
+                .replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;")
+                .replaceAll("[\\\\`*_\\[\\]|~$@]|:(?=//)|(?<=www)\\.|^[#+=-]", "\\\\$0");
+    }
+}

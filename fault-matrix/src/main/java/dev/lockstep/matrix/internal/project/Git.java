@@ -1,0 +1,60 @@
+package dev.lockstep.matrix.internal.project;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.exec.CommandLine;
+import org.apache.commons.exec.DefaultExecutor;
+import org.apache.commons.exec.ExecuteException;
+import org.apache.commons.exec.PumpStreamHandler;
+
+/** Asks git about the project. Paths are relative to {@code root}, which may lie below the top of the repository. */
+public record Git(Path root) {
+    /** The tracked files that differ between a revision and the working tree. */
+    public List<String> changedSince(String revision) {
+        String commit = run("rev-parse", "--verify", "--end-of-options", revision + "^{commit}")
+                .orElseThrow(() ->
+                        new BadInputException("'" + revision + "' is not a revision of a git repository at " + root))
+                .strip();
+        return names("diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--");
+    }
+
+    public List<String> untracked() {
+        return names("ls-files", "--others", "--exclude-standard", "-z");
+    }
+
+    /** A file as it was last committed, if it was. */
+    public Optional<String> committed(String path) {
+        return run("cat-file", "blob", "HEAD:./" + path);
+    }
+
+    private List<String> names(String... arguments) {
+        String output =
+                run(arguments).orElseThrow(() -> new BadInputException("git " + arguments[0] + " failed in " + root));
+        return Stream.of(output.split("\0", -1)).filter(name -> !name.isEmpty()).toList();
+    }
+
+    private Optional<String> run(String... arguments) {
+        var output = new ByteArrayOutputStream();
+        try {
+            DefaultExecutor.builder()
+                    .setWorkingDirectory(root.toFile())
+                    .setExecuteStreamHandler(new PumpStreamHandler(output, OutputStream.nullOutputStream()))
+                    .get()
+                    .execute(new CommandLine("git")
+                            .addArgument("--no-optional-locks")
+                            .addArguments(arguments, false));
+            return Optional.of(output.toString(UTF_8));
+        } catch (ExecuteException refused) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw new BadInputException("this needs git, which could not be run: " + e.getMessage(), e);
+        }
+    }
+}

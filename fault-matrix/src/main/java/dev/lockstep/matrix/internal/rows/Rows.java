@@ -1,0 +1,70 @@
+package dev.lockstep.matrix.internal.rows;
+
+import dev.lockstep.matrix.internal.project.BadInputException;
+import dev.lockstep.matrix.internal.project.Config;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The rows of a project, in the order in which people count them. */
+public final class Rows {
+    /** P2 comes before P10. */
+    public static final Comparator<String> ID_ORDER =
+            Comparator.comparing(Rows::padded, String.CASE_INSENSITIVE_ORDER).thenComparing(Comparator.naturalOrder());
+
+    private static final Pattern NUMBER = Pattern.compile("[0-9]+");
+
+    private Rows() {}
+
+    /** The rows with these ids, or all of them when there are no ids. */
+    public static List<Row> read(Config config, List<String> ids) throws IOException {
+        Map<String, Path> files = files(config.mutations());
+        for (String id : ids) {
+            if (!files.containsKey(id)) {
+                throw new BadInputException("no row " + id + " in " + config.mutations());
+            }
+        }
+        List<Row> rows = new ArrayList<>();
+        for (var entry : files.entrySet()) {
+            if (ids.isEmpty() || ids.contains(entry.getKey())) {
+                rows.add(Row.read(entry.getValue(), config.root()));
+            }
+        }
+        return rows;
+    }
+
+    public static int count(Config config) throws IOException {
+        return files(config.mutations()).size();
+    }
+
+    private static Map<String, Path> files(Path directory) throws IOException {
+        Map<String, Path> files = new TreeMap<>(ID_ORDER);
+        if (Files.isDirectory(directory)) {
+            try (Stream<Path> entries = Files.list(directory)) {
+                for (Path file : entries.toList()) {
+                    String name = file.getFileName().toString();
+                    if (name.matches("(?is)[^.].*\\.patch")
+                            && files.put(name.substring(0, name.lastIndexOf('.')), file) != null) {
+                        throw new BadInputException(file + ": another file has the same id");
+                    }
+                }
+            }
+        }
+        if (files.isEmpty()) {
+            throw new BadInputException("no rows: " + directory + " holds no .patch file; add one with `record`");
+        }
+        return files;
+    }
+
+    private static String padded(String id) {
+        return NUMBER.matcher(id)
+                .replaceAll(number -> "0".repeat(Math.max(0, 20 - number.group().length())) + number.group());
+    }
+}

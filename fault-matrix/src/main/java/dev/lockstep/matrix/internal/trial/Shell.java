@@ -1,0 +1,69 @@
+package dev.lockstep.matrix.internal.trial;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** Runs the commands of the configuration. */
+public record Shell(Scratch scratch, Path directory, Duration timeout) {
+    private static final int KEPT_BYTES = 8 << 20;
+
+    /** Runs a command with sh. It has passed if it exits with 0; the text is its stdout and stderr together. */
+    public Outcome run(String command, String test) throws IOException, InterruptedException {
+        Path own = scratch.newDirectory();
+        Path log = own.resolve("output");
+        var builder = new ProcessBuilder("sh", "-c", withTestVariable(command))
+                .directory(directory.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        builder.environment().put("FAULT_MATRIX_TEST", test);
+        builder.environment()
+                .put("TMPDIR", Files.createDirectory(own.resolve("tmp")).toString());
+        try (ProcessTree tree = scratch.start(builder)) {
+            tree.process().getOutputStream().close();
+            if (!tree.process().waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
+                return Outcome.timedOut("`" + command + "`", timeout);
+            }
+            return new Outcome(tree.process().exitValue() == 0 ? Outcome.Kind.PASSED : Outcome.Kind.FAILED, tail(log));
+        } finally {
+            Scratch.discard(own);
+        }
+    }
+
+    private static String tail(Path log) throws IOException {
+        try (InputStream in = Files.newInputStream(log)) {
+            in.skipNBytes(Math.max(0, Files.size(log) - KEPT_BYTES));
+            return new String(in.readNBytes(KEPT_BYTES), UTF_8);
+        }
+    }
+
+    /** The shell never parses a test's name: {test} becomes a variable, quoted to suit the quotes around it. */
+    private static String withTestVariable(String command) {
+        var script = new StringBuilder();
+        char quote = 0;
+        int at = 0;
+        while (at < command.length()) {
+            if (command.startsWith("{test}", at)) {
+                String reopen = quote == 0 ? "" : String.valueOf(quote);
+                script.append(reopen).append("\"$FAULT_MATRIX_TEST\"").append(reopen);
+                at += "{test}".length();
+                continue;
+            }
+            char next = command.charAt(at++);
+            script.append(next);
+            if (next == '\\' && quote != '\'' && at < command.length()) {
+                script.append(command.charAt(at++));
+            } else if (next == quote) {
+                quote = 0;
+            } else if (quote == 0 && (next == '\'' || next == '"')) {
+                quote = next;
+            }
+        }
+        return script.toString();
+    }
+}
