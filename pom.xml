@@ -232,6 +232,47 @@
       <properties>
         <excluded.tags/>
       </properties>
+      <build>
+        <plugins>
+          <!-- The gate judges the files that it finds, so none may be left from an earlier build. -->
+          <plugin>
+            <artifactId>maven-clean-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>forget-results</id>
+                <inherited>false</inherited>
+                <phase>validate</phase>
+                <goals>
+                  <goal>clean</goal>
+                </goals>
+                <configuration>
+                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                  <filesets>
+                    <fileset>
+                      <directory>${lockstep.reports}</directory>
+                      <includes>
+                        <include>index.html</include>
+                        <include>fault-matrix.*</include>
+                        <include>exploration.json</include>
+                        <include>jcstress.json</include>
+                        <include>timelines/**</include>
+                      </includes>
+                    </fileset>
+                    <fileset>
+                      <directory>${lockstep.home}</directory>
+                      <includes>
+                        <include>target/reports/**</include>
+                        <include>*/target/surefire-reports/**</include>
+                        <include>stress/*/target/surefire-reports/**</include>
+                      </includes>
+                    </fileset>
+                  </filesets>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- On unless -Dquick is given, as the scripts do when they build a jar. -->

@@ -9,4 +9,53 @@
   </parent>
 
   <artifactId>lockstep-gate</artifactId>
+  <description>Gives the gate its verdict, its summary and its page.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <lockstep.shard/>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-report</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <profiles>
+    <profile>
+      <id>stress</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>verdict</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <arguments>
+                    <argument>-XX:TieredStopAtLevel=1</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.lockstep.gate.Gate</argument>
+                    <argument>${lockstep.home}</argument>
+                    <argument>${lockstep.reports}</argument>
+                    <argument>--shard=${lockstep.shard}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
