@@ -5,6 +5,7 @@ import dev.lockstep.sessions.internal.disk.MalformedFileException;
 import dev.lockstep.sessions.internal.disk.MetadataFile;
 import dev.lockstep.sessions.internal.disk.SessionDirectory;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The three ways to read a session's events. */
@@ -34,10 +35,15 @@ final class Reads {
         try (Leases.Hold hold = leases.require(directory)) {
             Session session = metadataOfHeld(directory);
             List<Event> log = wholeLog(directory, session);
+            List<String> warnings = new ArrayList<>();
+            if (log.size() < session.eventCount()) {
+                warnings.add(directory.events() + " has " + log.size() + " of " + session.eventCount() + " events");
+            }
             try {
-                return new Continuation(session, Compaction.apply(log), List.of());
+                return new Continuation(session, Compaction.apply(log), warnings);
             } catch (BadCompactionException e) {
-                return new Continuation(session, log, List.of(e.getMessage() + "; using the raw history"));
+                warnings.add(e.getMessage() + "; using the raw history");
+                return new Continuation(session, log, warnings);
             }
         }
     }

@@ -11,6 +11,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReadsTest extends StoreTestBase {
     @Test
@@ -36,10 +38,11 @@ class ReadsTest extends StoreTestBase {
         assertThatThrownBy(() -> store.append("a", "message", Map.of())).hasMessageContaining("line 2");
     }
 
-    @Test
-    void readsALogSavedWithAByteOrderMarkCrlfAndEmptyLines() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"\r\n", "\r", "\n \n"})
+    void readsALogSavedWithAByteOrderMarkAndOtherLineEnds(String lineEnd) throws IOException {
         Path log = files.old("a").resolve("events.jsonl");
-        Files.writeString(log, "\uFEFF" + Files.readString(log).replace("\n", "\r\n\r\n"));
+        Files.writeString(log, "\uFEFF" + Files.readString(log).replace("\n", lineEnd));
 
         store.append("a", "message", Map.of("content", "after"));
 
@@ -74,6 +77,16 @@ class ReadsTest extends StoreTestBase {
         Continuation continuation = store.continueSession("a");
         assertThat(continuation.history()).hasSize(3);
         assertThat(continuation.warnings()).singleElement().asString().contains("a:3", "raw history");
+    }
+
+    @Test
+    void aLogThatWasCutShortIsContinuedWithAWarning() throws IOException {
+        Files.writeString(files.old("a").resolve("events.jsonl"), "");
+
+        assertThat(store.continueSession("a").warnings())
+                .singleElement()
+                .asString()
+                .endsWith("has 0 of 2 events");
     }
 
     @Test

@@ -110,10 +110,15 @@ public record EventLog(Path file) {
 
     private static int startOfLine(byte[] bytes, int end) {
         int start = end;
-        while (start > 0 && bytes[start - 1] != '\n') {
+        while (start > 0 && !endsLine(bytes, start - 1)) {
             start--;
         }
         return start;
+    }
+
+    /** A lone carriage return counts, or a log saved that way would look like one torn line. */
+    private static boolean endsLine(byte[] bytes, int at) {
+        return bytes[at] == '\n' || (bytes[at] == '\r' && (at + 1 == bytes.length || bytes[at + 1] != '\n'));
     }
 
     private List<Event> parse(byte[] bytes) throws MalformedFileException {
@@ -121,7 +126,7 @@ public record EventLog(Path file) {
         int start = 0;
         int line = 1;
         for (int end = 0; end < bytes.length; end++) {
-            if (bytes[end] != '\n') {
+            if (!endsLine(bytes, end)) {
                 continue;
             }
             try {
