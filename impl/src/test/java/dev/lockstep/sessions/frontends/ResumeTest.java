@@ -31,7 +31,7 @@ class ResumeTest {
 
     @Test
     void eachLineIsRecordedHoweverItWasSaved() throws IOException {
-        CommandRun run = CommandRun.typing("\uFEFFone\r\n\r\n  two\n/help\n/etc/hosts", home, "resume", "old");
+        CommandRun run = CommandRun.typing("\uFEFFone\r\n\r\n  two\r/help\n/etc/hosts", home, "resume", "old");
 
         assertThat(run.exit()).isZero();
         assertThat(run.out()).isEqualTo("old\nuser: old 1\nuser: old 2\n");

@@ -23,8 +23,8 @@ record Params(Map<String, Object> fields) {
     }
 
     void requireProtocolVersion() throws RpcException {
-        if (!(fields.get("protocolVersion") instanceof Integer version) || version < 0) {
-            throw RpcException.invalidParams("protocolVersion must be a whole number");
+        if (!(fields.get("protocolVersion") instanceof Number)) {
+            throw RpcException.invalidParams("protocolVersion must be a number");
         }
     }
 

@@ -18,6 +18,7 @@ public final class Lines {
     private final InputStream in;
     private long number;
     private boolean insideRefusedLine;
+    private boolean afterReturn;
 
     public Lines(InputStream in) {
         this.in = new BufferedInputStream(in);
@@ -39,12 +40,12 @@ public final class Lines {
     /** As {@link #nextFilled}, but a blank line counts. */
     public @Nullable String next() throws IOException {
         while (insideRefusedLine) {
-            insideRefusedLine = !endsLine(in.read());
+            insideRefusedLine = !endsLine(read());
         }
         number++;
         var bytes = new ByteArrayOutputStream();
-        int next = in.read();
-        for (; !endsLine(next); next = in.read()) {
+        int next = read();
+        for (; !endsLine(next); next = read()) {
             if (bytes.size() == LIMIT_IN_MIB << 20) {
                 insideRefusedLine = true;
                 throw bad("is longer than the limit of " + LIMIT_IN_MIB + " MiB");
@@ -56,7 +57,17 @@ public final class Lines {
 
     /** Returns whether more has been sent already, as from a pipe or a paste. */
     public boolean isWaiting() throws IOException {
-        return in.available() > 0;
+        return in.available() > (afterReturn ? 1 : 0);
+    }
+
+    /** Reads a byte, with CR and CRLF as LF. Looking ahead for the LF could wait for input that never comes. */
+    private int read() throws IOException {
+        int next = in.read();
+        if (afterReturn && next == '\n') {
+            next = in.read();
+        }
+        afterReturn = next == '\r';
+        return afterReturn ? '\n' : next;
     }
 
     private static boolean endsLine(int next) {
@@ -66,7 +77,7 @@ public final class Lines {
     private String decode(byte[] bytes) {
         try {
             String line = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-            return line.replaceAll("\\A\uFEFF|\r\\z", "");
+            return line.startsWith("\uFEFF") ? line.substring(1) : line;
         } catch (CharacterCodingException e) {
             throw bad("is not UTF-8");
         }
