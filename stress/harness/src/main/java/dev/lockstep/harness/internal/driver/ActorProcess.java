@@ -1,0 +1,58 @@
+package dev.lockstep.harness.internal.driver;
+
+import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.Outcome;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A started actor, which is stopped before a step or has ended. Any call may throw {@link ActorFailure}.
+ *
+ * <p>An actor's last step should be {@code EXIT}. If it ends without one, the step that it took last is taken to have
+ * released its locks.
+ */
+public interface ActorProcess extends AutoCloseable {
+    /**
+     * Waits until the actor is stopped before a step and returns that step, or null once the actor has ended. It is
+     * called again just before each grant, so a driver may resolve the paths afresh.
+     */
+    @Nullable
+    Operation pending();
+
+    /**
+     * Lets the pending step run. A lock that would wait is only tried: if it is taken, the result is {@link
+     * StepResult#BLOCKED} and the same step stays pending. The harness knows when to try it again.
+     */
+    StepResult grant();
+
+    /** Makes the pending step fail with an error that {@link Operation#canFailWith} allows. */
+    StepResult fail(IoError error);
+
+    /** Kills the actor before its pending step, and returns once its locks are free. */
+    void kill();
+
+    /** Returns how the actor ended. Called only after {@link #pending} has returned null. */
+    Outcome outcome();
+
+    /** Returns, once each, the notes that the actor has made. */
+    default List<String> takeNotes() {
+        return List.of();
+    }
+
+    /** Returns, once each, what the actor did that no step describes. A search is then not exhaustive. */
+    default List<String> takeUnmodelled() {
+        return List.of();
+    }
+
+    /** Returns whether {@link #kill} only imitates a SIGKILL. */
+    default boolean modelsKill() {
+        return false;
+    }
+
+    /** Returns the end of what the actor has written to standard error, for a failure message. */
+    String stderr();
+
+    /** Ends the actor wherever it is, and leaves no process or lock of it. Never throws. */
+    @Override
+    void close();
+}
