@@ -33,6 +33,8 @@
     <lockstep.home>${maven.multiModuleProjectDirectory}</lockstep.home>
     <lockstep.reports>${lockstep.home}/target/reports</lockstep.reports>
     <excluded.tags>stress</excluded.tags>
+    <tests.the.store>false</tests.the.store>
+    <maven.install.skip>false</maven.install.skip>
     <jackson.version>2.23.0</jackson.version>
     <jcstress.version>0.16</jcstress.version>
     <jna.version>5.19.1</jna.version>
@@ -181,6 +183,12 @@
                   <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                     <resource>META-INF/NOTICE</resource>
                   </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                    <resource>META-INF/NOTICE.txt</resource>
+                  </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                    <resource>META-INF/LICENSE-notice.md</resource>
+                  </transformer>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                     <mainClass>${command.class}</mainClass>
                     <manifestEntries>
@@ -224,6 +232,85 @@
         </plugin>
       </plugins>
     </pluginManagement>
+
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>libraries-stay-apart</id>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <skip>${tests.the.store}</skip>
+              <rules>
+                <bannedDependencies>
+                  <message>The store, the harness and the matrix must not depend on each other.</message>
+                  <excludes>
+                    <exclude>dev.lockstep:lockstep-sessions</exclude>
+                    <exclude>dev.lockstep:lockstep-harness</exclude>
+                    <exclude>dev.lockstep:lockstep-fault-matrix</exclude>
+                  </excludes>
+                </bannedDependencies>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <!-- Sources and Javadoc are made in the install phase, so that verify does not wait for them.
+           Maven's own install execution would run before them, so a later one takes its place. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+            <configuration>
+              <skipSource>${maven.install.skip}</skipSource>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.install.skip}</skip>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>install-with-sources-and-javadoc</id>
+            <goals>
+              <goal>install</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

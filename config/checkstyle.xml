@@ -6,6 +6,15 @@
   <module name="FileLength">
     <property name="max" value="400"/>
   </module>
+  <module name="RegexpSingleline">
+    <property name="id" value="namesTheStore"/>
+    <property name="format" value="dev[./]lockstep[./]sessions"/>
+    <property name="message" value="Only the scenarios, the jcstress tests and the mutations may name the store."/>
+  </module>
+  <module name="SuppressionSingleFilter">
+    <property name="id" value="namesTheStore"/>
+    <property name="files" value="[/\\](impl|scenarios|jcstress)[/\\]src[/\\]"/>
+  </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>

@@ -13,6 +13,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <tests.the.store>true</tests.the.store>
   </properties>
 
   <dependencies>

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.time.Duration;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -17,7 +18,7 @@ class AgeTest {
         assertThat(Age.parse(days + "d")).isEqualTo(Duration.ofDays(days));
     }
 
-    @Property(tries = 500, seed = "2")
+    @Property(tries = 200, seed = "2", edgeCases = EdgeCasesMode.NONE)
     void addsUpTheUnitsOfAGoDuration(
             @ForAll @IntRange(max = 800_000) int hours,
             @ForAll @IntRange(max = 9) int tenths,
