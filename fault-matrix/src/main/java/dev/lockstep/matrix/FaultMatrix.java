@@ -37,9 +37,6 @@ public final class FaultMatrix {
             return new RowTests(Config.read(config)).stream();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IllegalStateException("Interrupted while opening the fault matrix", e);
         }
     }
 }

@@ -13,30 +13,32 @@ import dev.lockstep.report.internal.Terminal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.DynamicTest;
 
 /** One run of the matrix, a dynamic test at a time. */
 final class RowTests {
+    private final Config config;
     private final List<Row> all;
     private final Shard shard = Shard.parse(System.getProperty("lockstep.shard", ""));
     private final String reports;
-    private final Judge judge;
-    private final Map<String, RowResult> results = Collections.synchronizedMap(new TreeMap<>(Rows.ID_ORDER));
+    private final Map<String, RowResult> results = new HashMap<>();
+    private @Nullable Judge judge;
+    private boolean closed;
 
-    RowTests(Config config) throws IOException, InterruptedException {
+    RowTests(Config config) throws IOException {
+        this.config = config;
         reports = System.getProperty(
                 "lockstep.reports", config.root().resolve("target/reports").toString());
         if (!reports.isEmpty()) {
             Reports.clear(Path.of(reports));
         }
         all = Rows.read(config, List.of());
-        judge = Judge.open(config, Judge.Classes.THIS_JVM);
     }
 
     Stream<DynamicTest> stream() {
@@ -46,12 +48,21 @@ final class RowTests {
                 .onClose(this::finish);
     }
 
-    /** One at a time: with parallel execution JUnit may close the stream before its tests have run. */
     private synchronized void test(Row row) throws IOException, InterruptedException {
-        results.put(row.id(), Run.notRun(row, "The row did not finish"));
-        Optional<String> problem = judge.baselineProblem(row.test());
-        RowResult result = problem.isPresent() ? Run.notRun(row, problem.get()) : judge.judge(row);
-        results.put(row.id(), result);
+        RowResult result = Run.notRun(row, "The row did not finish");
+        try {
+            if (judge == null) {
+                judge = Judge.open(config, Judge.Classes.THIS_JVM);
+            }
+            Optional<String> problem = judge.baselineProblem(row.test());
+            result = problem.isPresent() ? Run.notRun(row, problem.get()) : judge.judge(row);
+        } finally {
+            results.put(row.id(), result);
+            // With parallel execution, JUnit may close the stream before its tests have run.
+            if (closed) {
+                finish();
+            }
+        }
         if (!result.killed()) {
             throw new AssertionError(Terminal.plain(
                     row.id() + " " + result.verdict() + ": " + row.edit() + "\n" + result.explanation()));
@@ -59,15 +70,19 @@ final class RowTests {
     }
 
     private synchronized void finish() {
-        judge.close();
+        closed = true;
+        if (judge != null) {
+            judge.close();
+            judge = null;
+        }
         if (reports.isEmpty()) {
             return;
         }
+        List<String> ids = all.stream().map(Row::id).toList();
+        List<RowResult> rows =
+                ids.stream().filter(results::containsKey).map(results::get).toList();
         try {
-            List<String> ids = all.stream().map(Row::id).toList();
-            Reports.write(
-                    Path.of(reports),
-                    new MatrixResult(List.copyOf(results.values()), "", all.size(), shard.label(), ids));
+            Reports.write(Path.of(reports), new MatrixResult(rows, "", all.size(), shard.label(), ids));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

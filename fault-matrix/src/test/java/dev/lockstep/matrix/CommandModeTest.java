@@ -2,9 +2,13 @@ package dev.lockstep.matrix;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lockstep.matrix.internal.project.Config;
+import dev.lockstep.matrix.internal.rows.Row;
+import dev.lockstep.matrix.internal.rows.Rows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -89,6 +93,26 @@ class CommandModeTest {
     void filesSavedOnWindowsWork(String file) throws IOException {
         project.killedRow("A");
         project.write(file, "\uFEFF" + project.read(file).replace("\n", "\r\n") + "\r\n");
+
+        assertThat(project.matrix("run").exit()).isZero();
+    }
+
+    @Test
+    void theConfigurationCanOrderTheLettersOfIds() throws IOException {
+        project.edit("fault-matrix.toml", "[command]", "order = ['P', 'C']\n[command]");
+        for (String id : List.of("A1", "C1", "P10", "P9")) {
+            project.killedRow(id);
+        }
+
+        assertThat(Rows.read(Config.read(project.root().resolve("fault-matrix.toml")), List.of()))
+                .extracting(Row::id)
+                .containsExactly("P9", "P10", "C1", "A1");
+    }
+
+    @Test
+    void coloursInTheOutputDoNotSplitTheExpectedText() throws IOException {
+        project.edit("checks.sh", "a live file", "a \u001b[1;31mlive\u001b[0m file");
+        project.killedRow("A");
 
         assertThat(project.matrix("run").exit()).isZero();
     }

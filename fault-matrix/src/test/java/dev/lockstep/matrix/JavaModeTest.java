@@ -140,7 +140,8 @@ class JavaModeTest {
         Set<ProcessHandle> before = ProcessHandle.current().descendants().collect(Collectors.toSet());
 
         // No baseline runs, so a slow machine cannot fail this test.
-        var hasty = new Config(config.file(), config.root(), config.mutations(), Duration.ofSeconds(1), config.mode());
+        var hasty = new Config(
+                config.file(), config.root(), config.mutations(), config.order(), Duration.ofSeconds(1), config.mode());
         try (Judge judge = Judge.open(hasty, Judge.Classes.BUILT)) {
             assertThat(judge.judge(Rows.read(config, List.of()).get(0)).verdict())
                     .isEqualTo("timeout");

@@ -97,7 +97,12 @@ final class RunCommand implements Callable<Integer> {
         List<Row> rows = share.of(selected);
         List<RowResult> results = List.of();
         String problem = "";
-        if (!rows.isEmpty()) {
+        if (rows.isEmpty()) {
+            invocation.print(
+                    selected.isEmpty()
+                            ? "No row's patch, source or test changed since " + since + "."
+                            : "This shard has no rows.");
+        } else {
             try (Judge judge = Judge.open(config, noBuild ? Judge.Classes.BUILT : Judge.Classes.BUILD)) {
                 results = new Run(judge, jobs, invocation::print).of(rows);
                 problem = results.stream()

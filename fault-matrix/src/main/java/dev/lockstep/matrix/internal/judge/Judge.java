@@ -45,7 +45,7 @@ public final class Judge implements AutoCloseable {
             Optional<String> failure =
                     classes == Classes.BUILD ? JavaBench.build(config, mode, scratch) : Optional.empty();
             if (failure.isPresent()) {
-                throw new BaselineException("The build of the unpatched project failed:\n" + shortened(failure.get()));
+                throw new BaselineException("The build command failed:\n" + shortened(failure.get()));
             }
             return new Judge(config, new JavaBench(config, mode, scratch, classes == Classes.THIS_JVM));
         } catch (IOException | InterruptedException | RuntimeException e) {

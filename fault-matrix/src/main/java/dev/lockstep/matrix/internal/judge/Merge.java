@@ -1,6 +1,5 @@
 package dev.lockstep.matrix.internal.judge;
 
-import dev.lockstep.matrix.internal.rows.Rows;
 import dev.lockstep.report.internal.Explorations;
 import dev.lockstep.report.internal.Explorations.Exploration;
 import dev.lockstep.report.internal.Jcstress;
@@ -111,15 +110,16 @@ public final class Merge {
     }
 
     public MatrixResult matrix() {
+        List<String> selected = shards.isEmpty() ? List.of() : shards.get(0).selected();
         return new MatrixResult(
                 shards.stream()
                         .flatMap(shard -> shard.rows().stream())
-                        .sorted(Comparator.comparing(RowResult::id, Rows.ID_ORDER))
+                        .sorted(Comparator.comparing(row -> selected.indexOf(row.id())))
                         .toList(),
                 problems.stream().distinct().collect(Collectors.joining("; ")),
                 shards.stream().mapToInt(MatrixResult::total).max().orElse(0),
                 "",
-                shards.isEmpty() ? List.of() : shards.get(0).selected());
+                selected);
     }
 
     public void writeTo(Path directory) throws IOException {

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** A fault-matrix.toml. Every path is absolute, and {@code root} is the directory that holds the file. */
-public record Config(Path file, Path root, Path mutations, Duration timeout, Mode mode) {
+public record Config(Path file, Path root, Path mutations, List<String> order, Duration timeout, Mode mode) {
     /** How the project is built and tested. */
     public sealed interface Mode {}
 
@@ -41,7 +41,7 @@ public record Config(Path file, Path root, Path mutations, Duration timeout, Mod
         }
         Path root = requireNonNull(file.toAbsolutePath().getParent()).toRealPath();
         var top = new Table(file, root, "", document);
-        top.allow("mutations", "timeout", "java", "command");
+        top.allow("mutations", "order", "timeout", "java", "command");
         if (document.has("java") == document.has("command")) {
             throw new BadInputException(file + ": needs either a [java] or a [command] section");
         }
@@ -49,6 +49,7 @@ public record Config(Path file, Path root, Path mutations, Duration timeout, Mod
                 root.resolve(file.getFileName()),
                 root,
                 top.path("mutations", "mutations"),
+                top.texts("order"),
                 top.seconds("timeout", 120),
                 document.has("java") ? java(top.table("java")) : command(top.table("command")));
     }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** The rows of a project, in the order in which people count them. */
 public final class Rows {
     /** P2 comes before P10. */
-    public static final Comparator<String> ID_ORDER =
+    private static final Comparator<String> ID_ORDER =
             Comparator.comparing(Rows::padded, String.CASE_INSENSITIVE_ORDER).thenComparing(Comparator.naturalOrder());
 
     private static final Pattern NUMBER = Pattern.compile("[0-9]+");
@@ -37,6 +37,7 @@ public final class Rows {
                 rows.add(Row.read(entry.getValue(), config.root()));
             }
         }
+        rows.sort(Comparator.comparing(row -> rank(config.order(), row.id())));
         return rows;
     }
 
@@ -61,6 +62,11 @@ public final class Rows {
             throw new BadInputException("no rows: " + directory + " holds no .patch file; add one with `record`");
         }
         return files;
+    }
+
+    private static int rank(List<String> order, String id) {
+        int rank = order.indexOf(NUMBER.split(id, 2)[0]);
+        return rank < 0 ? order.size() : rank;
     }
 
     private static String padded(String id) {

@@ -23,8 +23,8 @@ public record CommandBench(Config config, Config.CommandMode mode, Scratch scrat
             // Some build tools take the project's name from its directory.
             Path copy = place.resolve(Objects.toString(config.root().getFileName(), "project"));
             Set<Path> excluded = new HashSet<>(mode.exclude());
-            excluded.addAll(List.of(config.root().resolve(".git"), config.mutations(), scratch.root()));
-            excluded.remove(config.root());
+            excluded.addAll(List.of(config.root().resolve(".git"), scratch.root()));
+
             Files.walkFileTree(config.root(), new TreeCopy(config.root(), copy, excluded));
             for (FileEdit edit : edits) {
                 write(copy.resolve(edit.path()), edit.after());

@@ -38,7 +38,8 @@ public record Shell(Scratch scratch, Path directory, Duration timeout) {
     private static String tail(Path log) throws IOException {
         try (InputStream in = Files.newInputStream(log)) {
             in.skipNBytes(Math.max(0, Files.size(log) - KEPT_BYTES));
-            return new String(in.readNBytes(KEPT_BYTES), UTF_8);
+            // Colours would split the text that a row expects.
+            return new String(in.readNBytes(KEPT_BYTES), UTF_8).replaceAll("\\e\\[[0-9;]*[mK]", "");
         }
     }
 
