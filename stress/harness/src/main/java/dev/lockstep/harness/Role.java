@@ -1,6 +1,7 @@
 package dev.lockstep.harness;
 
 import dev.lockstep.harness.internal.driver.Driver;
+import dev.lockstep.harness.internal.jvm.JvmDriver;
 
 /**
  * What an actor runs, and in what kind of process. One stage or exploration can mix kinds.
@@ -13,6 +14,16 @@ public final class Role<T> {
 
     private Role(Driver driver) {
         this.driver = driver;
+    }
+
+    /** Runs a program in a warm JVM. Its exit closes its files and keeps the JVM for another actor. */
+    public static <T> Role<T> of(Program<T> program) {
+        return new Role<>(new JvmDriver(program, false));
+    }
+
+    /** Runs a program in a JVM of its own, which really exits and leaves its files for the system to close. */
+    public static <T> Role<T> inFreshJvm(Program<T> program) {
+        return new Role<>(new JvmDriver(program, true));
     }
 
     /** For the factories of this package. */

@@ -1,0 +1,159 @@
+package dev.lockstep.harness;
+
+import dev.lockstep.harness.internal.run.Check;
+import dev.lockstep.harness.internal.run.Run;
+import dev.lockstep.harness.internal.run.Scratch;
+import dev.lockstep.harness.internal.run.Trouble;
+import dev.lockstep.harness.internal.search.Replay;
+import dev.lockstep.harness.internal.trace.Fault;
+import dev.lockstep.harness.internal.trace.Reports;
+import dev.lockstep.harness.internal.trace.Schedule;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fresh directory, and actors that a test moves over it step by step. The {@link Lockstep} extension passes one to a
+ * test and closes it. Use it from one thread.
+ */
+public final class Stage implements AutoCloseable {
+    private final Scratch scratch = Scratch.create();
+    private final Run run = new Run(scratch, new Run.Options(false, true, false, Run.Options.defaultPatience()));
+    private final List<Check> eachStep = new ArrayList<>();
+    private final List<Check> atEnd = new ArrayList<>();
+    private String name;
+    private boolean named;
+    private String failure = "";
+    private boolean closed;
+
+    Stage(String name) {
+        this.name = name;
+    }
+
+    /** Opens a stage without JUnit. The name is that of its timeline, should it fail. */
+    public static Stage open(String name) {
+        return new Stage(name);
+    }
+
+    /** Returns the shared directory, on the default file system. What the test itself does there is not stepped. */
+    public Path root() {
+        return scratch.root();
+    }
+
+    /** Starts a program in a warm JVM, and returns it stopped before its first step. */
+    public <T> Actor<T> actor(String name, Program<T> program) {
+        return actor(name, Role.of(program));
+    }
+
+    /** Starts an actor of any kind, and returns it stopped before its first step. */
+    public <T> Actor<T> actor(String name, Role<T> role) {
+        try {
+            int index = run.start(name, role.driver());
+            run.awaitFirstStep(index);
+            return new Actor<>(this, run, index, name);
+        } catch (Trouble trouble) {
+            throw explain(trouble);
+        }
+    }
+
+    /** Checks an invariant after every later step. */
+    public Stage afterEachStep(String name, Invariant invariant) {
+        eachStep.add(new Check(name, invariant));
+        return this;
+    }
+
+    /** Checks an invariant when the stage closes, while unfinished actors are still alive. */
+    public Stage atEnd(String name, Invariant invariant) {
+        atEnd.add(new Check(name, invariant));
+        return this;
+    }
+
+    /** Names the scenario, so that its timeline is written even if it passes. */
+    public Stage named(String scenario) {
+        name = scenario;
+        named = true;
+        return this;
+    }
+
+    /** Takes the steps of a schedule, such as {@code prune*7 fork prune*}, and no others. */
+    public void play(String schedule) {
+        try {
+            Replay replay = Replay.exactly(Schedule.parse(schedule), run.actors());
+            while (replay.hasStepsLeft(run.enabled())) {
+                int actor = replay.choose(run.enabled());
+                take(actor, replay.fault());
+            }
+        } catch (Trouble trouble) {
+            throw explain(trouble);
+        }
+    }
+
+    /** Returns what has happened so far. */
+    public Trace trace() {
+        return run.trace();
+    }
+
+    /** Returns what an invariant would see now. */
+    public State state() {
+        return run;
+    }
+
+    Step take(int actor, @Nullable Fault fault) {
+        try {
+            run.take(actor, fault);
+            Check.all(eachStep, run);
+            return run.lastStep().orElseThrow();
+        } catch (Trouble trouble) {
+            throw explain(trouble);
+        }
+    }
+
+    /** Returns a failure with the same text and the trace, and remembers it for the timeline. */
+    AssertionError explain(Throwable problem) {
+        if (problem instanceof Explained explained) {
+            return explained;
+        }
+        boolean speaksForItself = problem instanceof Trouble || problem instanceof AssertionError;
+        failure = speaksForItself && problem.getMessage() != null ? problem.getMessage() : problem.toString();
+        Trace trace = run.trace();
+        return new Explained(
+                failure + "\n\n" + trace + "\nSchedule: " + trace.schedule(),
+                problem instanceof Trouble ? problem.getCause() : problem);
+    }
+
+    /** Checks the end invariants unless the stage has failed, then ends every actor and deletes the root. */
+    @Override
+    public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try (scratch;
+                run) {
+            try {
+                if (failure.isEmpty()) {
+                    Check.all(atEnd, run);
+                }
+            } catch (Trouble trouble) {
+                throw explain(trouble);
+            } finally {
+                Reports.configured().ifPresent(this::report);
+            }
+        }
+    }
+
+    private void report(Reports reports) {
+        if (named || !failure.isEmpty()) {
+            reports.writeTimeline(name, failure, run.trace());
+        } else {
+            reports.removeTimeline(name);
+        }
+    }
+
+    private static final class Explained extends AssertionError {
+        Explained(String message, @Nullable Throwable cause) {
+            super(message, cause);
+        }
+    }
+}

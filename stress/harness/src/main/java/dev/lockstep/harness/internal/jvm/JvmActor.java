@@ -1,0 +1,212 @@
+package dev.lockstep.harness.internal.jvm;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.Outcome;
+import dev.lockstep.harness.internal.driver.ActorFailure;
+import dev.lockstep.harness.internal.driver.ActorProcess;
+import dev.lockstep.harness.internal.driver.Launch;
+import dev.lockstep.harness.internal.driver.Operation;
+import dev.lockstep.harness.internal.driver.StepResult;
+import dev.lockstep.harness.internal.worker.Parcel;
+import dev.lockstep.harness.internal.worker.Wire;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One program in one worker, as the harness sees it. */
+final class JvmActor implements ActorProcess {
+    private final Worker worker;
+    private final Launch launch;
+    private final boolean fresh;
+    private final ClassLoader loader;
+    private final List<String> notes = new ArrayList<>();
+    private final List<String> unmodelled = new ArrayList<>();
+    private @Nullable Operation pending;
+    private @Nullable Outcome outcome;
+    private StepResult result = StepResult.OK;
+    private boolean awaited;
+
+    /** What the worker had written when it left this actor, after which another may be using it. */
+    private @Nullable String finalStderr;
+
+    JvmActor(Worker worker, Launch launch, boolean fresh, ClassLoader loader) {
+        this.worker = worker;
+        this.launch = launch;
+        this.fresh = fresh;
+        this.loader = loader;
+    }
+
+    void begin(Wire.Job job) {
+        try {
+            worker.expectAnswerWithin(launch.patience());
+            job.writeTo(worker.orders);
+            worker.orders.flush();
+            worker.answered();
+        } catch (IOException e) {
+            throw lost();
+        }
+    }
+
+    @Override
+    public @Nullable Operation pending() {
+        if (!awaited) {
+            awaitStop();
+        }
+        return pending;
+    }
+
+    @Override
+    public StepResult grant() {
+        return order(Wire.GRANT);
+    }
+
+    @Override
+    public StepResult fail(IoError error) {
+        return order(Wire.FAIL + Wire.ERRORS.indexOf(error));
+    }
+
+    private StepResult order(int order) {
+        try {
+            worker.orders.write(order);
+            worker.orders.flush();
+        } catch (IOException e) {
+            throw lost();
+        }
+        awaitStop();
+        return result;
+    }
+
+    /** A step's result comes with the next pending step, so each step costs one round trip. */
+    private void awaitStop() {
+        awaited = true;
+        pending = null;
+        worker.expectAnswerWithin(launch.patience());
+        try {
+            DataInputStream in = worker.answers;
+            while (pending == null && outcome == null) {
+                switch (in.readByte()) {
+                    case Wire.RESULT -> result = Wire.readResult(in);
+                    case Wire.NOTE -> notes.add(Wire.readText(in));
+                    case Wire.UNMODELLED -> unmodelled.add(Wire.readText(in));
+                    case Wire.PENDING -> pending = Wire.readOperation(in);
+                    case Wire.RETURNED -> end(Wire.readBytes(in), Outcome.Returned::new);
+                    case Wire.THREW ->
+                        end(Wire.readBytes(in), thrown -> new Outcome.Threw((Throwable) requireNonNull(thrown)));
+                    case Wire.ABANDONED -> leave(new Outcome.Killed());
+                    default -> {
+                        worker.kill();
+                        leave(new Outcome.Killed());
+                        throw new ActorFailure("wrote to the worker's own standard output, which carries its steps");
+                    }
+                }
+            }
+        } catch (IOException e) {
+            throw lost();
+        }
+        if (pending != null) {
+            worker.answered();
+        }
+    }
+
+    private void end(byte[] parcel, Function<@Nullable Object, Outcome> asOutcome) {
+        try {
+            leave(asOutcome.apply(Parcel.unpack(parcel, loader)));
+        } catch (IOException | ClassNotFoundException e) {
+            leave(new Outcome.Threw(new LinkageError("The test cannot read the actor's result: " + e, e)));
+        }
+    }
+
+    private void leave(Outcome how) {
+        outcome = how;
+        if (fresh) {
+            worker.awaitExit();
+        }
+        worker.answered();
+        finalStderr = worker.stderr();
+        if (worker.isUsable()) {
+            WorkerPool.giveBack(worker);
+        }
+    }
+
+    private ActorFailure lost() {
+        worker.expectAnswerWithin(launch.patience());
+        int code = worker.awaitExit();
+        leave(new Outcome.Killed());
+        return new ActorFailure(
+                worker.timedOut()
+                        ? "hung: it reached no step within " + launch.patience().toMillis() / 1000.0
+                                + " s, and was killed"
+                        : "crashed: its JVM ended with exit code " + code);
+    }
+
+    @Override
+    public boolean modelsKill() {
+        return !fresh && !launch.realKill();
+    }
+
+    @Override
+    public void kill() {
+        if (modelsKill()) {
+            abandon();
+        } else {
+            destroy();
+        }
+    }
+
+    private void destroy() {
+        pending = null;
+        worker.kill();
+        leave(new Outcome.Killed());
+    }
+
+    /** The worker closes the program's files, and unwinds it with every further step refused. */
+    private void abandon() {
+        try {
+            if (pending() != null) {
+                order(Wire.ABANDON);
+            }
+        } catch (ActorFailure diedInstead) {
+            outcome = new Outcome.Killed();
+        }
+    }
+
+    @Override
+    public Outcome outcome() {
+        return requireNonNull(outcome);
+    }
+
+    @Override
+    public List<String> takeNotes() {
+        return drain(notes);
+    }
+
+    @Override
+    public List<String> takeUnmodelled() {
+        return drain(unmodelled);
+    }
+
+    private static List<String> drain(List<String> texts) {
+        List<String> taken = List.copyOf(texts);
+        texts.clear();
+        return taken;
+    }
+
+    @Override
+    public String stderr() {
+        return finalStderr == null ? worker.stderr() : finalStderr;
+    }
+
+    @Override
+    public void close() {
+        if (outcome == null && fresh) {
+            destroy();
+        } else if (outcome == null) {
+            abandon();
+        }
+    }
+}

@@ -1,0 +1,251 @@
+package dev.lockstep.harness.internal.nio;
+
+import static dev.lockstep.harness.internal.nio.SteppedFileSystem.text;
+import static dev.lockstep.harness.internal.nio.SteppedFileSystem.unwrap;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.lockstep.harness.Op;
+import dev.lockstep.harness.internal.driver.Operation;
+import dev.lockstep.harness.internal.driver.Operation.Flag;
+import dev.lockstep.harness.internal.worker.Stepper;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.net.URI;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.AccessMode;
+import java.nio.file.CopyOption;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileStore;
+import java.nio.file.FileSystem;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.FileAttributeView;
+import java.nio.file.spi.FileSystemProvider;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a step of each call that reaches the disk. A call that is several system calls is several steps. */
+final class SteppedProvider extends FileSystemProvider {
+    private final SteppedFileSystem fileSystem;
+    private final Stepper stepper;
+
+    private interface Change {
+        void apply() throws IOException;
+    }
+
+    SteppedProvider(SteppedFileSystem fileSystem, Stepper stepper) {
+        this.fileSystem = fileSystem;
+        this.stepper = stepper;
+    }
+
+    static Operation on(Op op, Path path, LinkOption... options) {
+        return options.length == 0 ? Operation.on(op, text(path)) : Operation.on(op, text(path), Flag.NOFOLLOW);
+    }
+
+    private void step(Operation operation, Change change) throws IOException {
+        stepper.step(operation, () -> {
+            change.apply();
+            return true;
+        });
+    }
+
+    @Override
+    public String getScheme() {
+        return "lockstep";
+    }
+
+    @Override
+    public FileSystem newFileSystem(URI uri, Map<String, ?> environment) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public FileSystem getFileSystem(URI uri) {
+        return fileSystem;
+    }
+
+    @Override
+    public Path getPath(URI uri) {
+        return fileSystem.wrap(Path.of(uri));
+    }
+
+    @Override
+    public SeekableByteChannel newByteChannel(
+            Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes) throws IOException {
+        return newFileChannel(path, options, attributes);
+    }
+
+    @Override
+    public FileChannel newFileChannel(Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes)
+            throws IOException {
+        Set<OpenOption> kept = new HashSet<>(options);
+        // Java unlinks such a file as soon as it is open.
+        boolean unlink = kept.remove(StandardOpenOption.DELETE_ON_CLOSE);
+        Operation open = opening(path, kept);
+        Stepper.Opened<FileChannel> opened = stepper.open(open, () -> FileChannel.open(unwrap(path), kept, attributes));
+        if (unlink) {
+            deleteIfExists(path);
+        }
+        return new SteppedChannel(stepper, opened, open);
+    }
+
+    private static Operation opening(Path path, Set<OpenOption> options) {
+        boolean append = options.contains(StandardOpenOption.APPEND);
+        boolean writes = append || options.contains(StandardOpenOption.WRITE);
+        boolean exclusive = writes && options.contains(StandardOpenOption.CREATE_NEW);
+        boolean creates = exclusive || (writes && options.contains(StandardOpenOption.CREATE));
+        Map<Flag, Boolean> flags = Map.of(
+                Flag.APPEND,
+                append,
+                Flag.EXCLUSIVE,
+                exclusive,
+                Flag.TRUNCATE,
+                writes && options.contains(StandardOpenOption.TRUNCATE_EXISTING),
+                Flag.NOFOLLOW,
+                options.contains(NOFOLLOW_LINKS));
+        return Operation.on(
+                creates ? Op.CREATE : Op.OPEN,
+                text(path),
+                flags.keySet().stream().filter(flags::get).toArray(Flag[]::new));
+    }
+
+    /** Lists in one step, sorted: the file system's own order depends on which of two creates came first. */
+    @Override
+    public DirectoryStream<Path> newDirectoryStream(Path directory, DirectoryStream.Filter<? super Path> filter)
+            throws IOException {
+        List<Path> names = new ArrayList<>();
+        step(on(Op.LIST, directory), () -> {
+            try (DirectoryStream<Path> entries = Files.newDirectoryStream(unwrap(directory))) {
+                entries.forEach(names::add);
+            }
+        });
+        Collections.sort(names);
+        return new Listing(names.stream().map(fileSystem::wrap).toList(), filter);
+    }
+
+    @Override
+    public void createDirectory(Path directory, FileAttribute<?>... attributes) throws IOException {
+        step(on(Op.MKDIR, directory), () -> Files.createDirectory(unwrap(directory), attributes));
+    }
+
+    @Override
+    public void createSymbolicLink(Path link, Path target, FileAttribute<?>... attributes) throws IOException {
+        step(on(Op.SYMLINK, link), () -> Files.createSymbolicLink(unwrap(link), unwrap(target), attributes));
+    }
+
+    @Override
+    public void createLink(Path link, Path existing) throws IOException {
+        step(
+                Operation.between(Op.LINK, text(existing), text(link)),
+                () -> Files.createLink(unwrap(link), unwrap(existing)));
+    }
+
+    @Override
+    public Path readSymbolicLink(Path link) throws IOException {
+        return fileSystem.wrap(stepper.step(on(Op.READLINK, link), () -> Files.readSymbolicLink(unwrap(link))));
+    }
+
+    @Override
+    public void delete(Path path) throws IOException {
+        step(on(Op.DELETE, path), () -> Files.delete(unwrap(path)));
+    }
+
+    @Override
+    public void copy(Path source, Path target, CopyOption... options) throws IOException {
+        Transfers.copy(source, target, List.of(options));
+    }
+
+    @Override
+    public void move(Path source, Path target, CopyOption... options) throws IOException {
+        List<CopyOption> chosen = List.of(options);
+        if (chosen.contains(StandardCopyOption.ATOMIC_MOVE) || Transfers.clearTheWayForMove(source, target, chosen)) {
+            step(
+                    Operation.between(Op.RENAME, text(source), text(target)),
+                    () -> Files.move(unwrap(source), unwrap(target), StandardCopyOption.ATOMIC_MOVE));
+        }
+    }
+
+    @Override
+    public boolean isSameFile(Path first, Path second) throws IOException {
+        return first.equals(second)
+                || Objects.equals(
+                        readAttributes(first, BasicFileAttributes.class).fileKey(),
+                        readAttributes(second, BasicFileAttributes.class).fileKey());
+    }
+
+    @Override
+    public boolean isHidden(Path path) throws IOException {
+        return Files.isHidden(unwrap(path));
+    }
+
+    @Override
+    public FileStore getFileStore(Path path) throws IOException {
+        return stepper.step(on(Op.ACCESS, path), () -> Files.getFileStore(unwrap(path)));
+    }
+
+    @Override
+    public void checkAccess(Path path, AccessMode... modes) throws IOException {
+        step(on(Op.ACCESS, path), () -> unwrap(path).getFileSystem().provider().checkAccess(unwrap(path), modes));
+    }
+
+    @Override
+    public <V extends FileAttributeView> @Nullable V getFileAttributeView(
+            Path path, Class<V> type, LinkOption... options) {
+        V view = Files.getFileAttributeView(unwrap(path), type, options);
+        if (view == null) {
+            return null;
+        }
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    Stepper.Action<Optional<Object>> call = () -> call(view, method, arguments);
+                    // Only the methods that reach the disk declare an exception.
+                    if (method.getExceptionTypes().length == 0) {
+                        return call.run().orElse(null);
+                    }
+                    Op op = method.getName().matches("set.*|write|delete") ? Op.SETATTR : Op.STAT;
+                    return stepper.step(on(op, path, options), call).orElse(null);
+                }));
+    }
+
+    private static Optional<Object> call(Object view, Method method, Object @Nullable [] arguments) throws IOException {
+        try {
+            return Optional.ofNullable(method.invoke(view, arguments));
+        } catch (ReflectiveOperationException e) {
+            if (e.getCause() instanceof IOException failure) {
+                throw failure;
+            }
+            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e);
+        }
+    }
+
+    @Override
+    public <A extends BasicFileAttributes> A readAttributes(Path path, Class<A> type, LinkOption... options)
+            throws IOException {
+        return stepper.step(on(Op.STAT, path, options), () -> Files.readAttributes(unwrap(path), type, options));
+    }
+
+    @Override
+    public Map<String, Object> readAttributes(Path path, String attributes, LinkOption... options) throws IOException {
+        return stepper.step(on(Op.STAT, path, options), () -> Files.readAttributes(unwrap(path), attributes, options));
+    }
+
+    @Override
+    public void setAttribute(Path path, String attribute, Object value, LinkOption... options) throws IOException {
+        step(on(Op.SETATTR, path, options), () -> Files.setAttribute(unwrap(path), attribute, value, options));
+    }
+}

@@ -1,0 +1,27 @@
+package dev.lockstep.harness.internal.search;
+
+import dev.lockstep.harness.internal.footprint.Footprint;
+import java.util.List;
+
+/** Runs every schedule within a preemption bound. The reductions are tested against it. */
+public final class BruteForce extends TreeSearch {
+    private final int bound;
+
+    public BruteForce(int actors, int bound) {
+        super(actors);
+        this.bound = bound;
+    }
+
+    @Override
+    int alwaysTried(Node node) {
+        return node.lastCanGoOn() && node.preemptions >= bound ? 0 : node.enabled;
+    }
+
+    @Override
+    void race(int earlier, int later) {}
+
+    @Override
+    List<Footprint> sleepsOn(int index) {
+        return List.of();
+    }
+}

@@ -1,0 +1,82 @@
+package dev.lockstep.harness.internal.trace;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** An order of steps that a person can read and write: {@code prune*7 fork prune:kill fork*}. */
+public record Schedule(List<Turn> turns) {
+    /** The length of a turn that lasts until the actor ends or blocks. */
+    public static final int ALL = -1;
+
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_.-]+");
+    private static final Pattern TURN =
+            Pattern.compile("(" + NAME + ")(?:(\\*)([1-9][0-9]{0,8})?|:((?i)kill|EIO|ENOSPC|EACCES|EMFILE))?");
+
+    /** Consecutive steps of one actor. A turn with a fault is one step long. */
+    public record Turn(String actor, int steps, @Nullable Fault fault) {
+        @Override
+        public String toString() {
+            if (fault != null) {
+                return actor + ":" + fault;
+            }
+            return steps == 1 ? actor : actor + "*" + (steps == ALL ? "" : steps);
+        }
+    }
+
+    public static Schedule parse(String text) {
+        return new Schedule(Pattern.compile("\\s+")
+                .splitAsStream(text.strip())
+                .filter(word -> !word.isEmpty())
+                .map(Schedule::parseTurn)
+                .toList());
+    }
+
+    private static Turn parseTurn(String word) {
+        Matcher parts = TURN.matcher(word);
+        if (!parts.matches()) {
+            throw new IllegalArgumentException("Cannot read \"" + TraceTable.printable(word)
+                    + "\" in the schedule: write actor, actor*7, actor*, actor:kill or actor:EIO");
+        }
+        String count = parts.group(3);
+        String fault = parts.group(4);
+        int steps = parts.group(2) == null ? 1 : count == null ? ALL : Integer.parseInt(count);
+        return new Turn(parts.group(1), steps, fault == null ? null : Fault.valueOf(fault.toUpperCase(Locale.ROOT)));
+    }
+
+    /** Joins turns of one step each. A turn of {@link #ALL} steps stands for an actor's last step. */
+    public static Schedule joining(List<Turn> steps) {
+        List<Turn> turns = new ArrayList<>();
+        for (Turn step : steps) {
+            Turn last = turns.isEmpty() ? null : turns.get(turns.size() - 1);
+            if (last != null && last.actor().equals(step.actor()) && last.fault() == null && step.fault() == null) {
+                turns.set(turns.size() - 1, new Turn(step.actor(), step.steps() == ALL ? ALL : last.steps() + 1, null));
+            } else {
+                turns.add(step);
+            }
+        }
+        return new Schedule(turns);
+    }
+
+    /** Refuses a name that a schedule could not hold, or could not tell from another. */
+    public static void checkActorName(String name, Collection<String> taken) {
+        if (!NAME.matcher(name).matches()) {
+            throw new IllegalArgumentException(
+                    "An actor's name has only letters, digits, dots, hyphens and underscores, unlike \""
+                            + TraceTable.printable(name) + "\"");
+        }
+        if (taken.contains(name)) {
+            throw new IllegalArgumentException("Two actors are named " + name);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return turns.stream().map(Turn::toString).collect(Collectors.joining(" "));
+    }
+}

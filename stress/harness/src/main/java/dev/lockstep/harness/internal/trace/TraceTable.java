@@ -1,0 +1,76 @@
+package dev.lockstep.harness.internal.trace;
+
+import dev.lockstep.harness.Note;
+import dev.lockstep.harness.Op;
+import dev.lockstep.harness.Step;
+import dev.lockstep.harness.Trace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Draws a trace with a column for each actor. */
+public final class TraceTable {
+    private static final int MAX_STEPS = 500;
+    private static final int GAP = 3;
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}]");
+
+    private TraceTable() {}
+
+    private record Row(String number, int column, String text) {}
+
+    public static String describe(Op op, String path, String target) {
+        return printable(op + (path.isEmpty() ? "" : " " + path) + (target.isEmpty() ? "" : " -> " + target));
+    }
+
+    /** Keeps a file's name from breaking a line or driving the terminal. */
+    static String printable(String text) {
+        return CONTROL.matcher(text)
+                .replaceAll(found -> "\\\\u%04x".formatted(found.group().codePointAt(0)));
+    }
+
+    static String draw(Trace trace) {
+        int omitted = Math.max(0, trace.steps().size() - MAX_STEPS);
+        List<Row> rows = rows(trace, omitted);
+        int margin = Math.max(3, Integer.toString(trace.steps().size()).length());
+        int[] widths = trace.actors().stream().mapToInt(String::length).toArray();
+        rows.forEach(row ->
+                widths[row.column()] = Math.max(widths[row.column()], row.text().length()));
+
+        StringBuilder header = new StringBuilder(" ".repeat(margin + 2));
+        int[] starts = new int[widths.length];
+        for (int column = 0; column < widths.length; column++) {
+            starts[column] = header.length();
+            String name = trace.actors().get(column);
+            header.append(name).append(" ".repeat(widths[column] + GAP - name.length()));
+        }
+        StringBuilder table = new StringBuilder(header.toString().stripTrailing()).append('\n');
+        if (omitted > 0) {
+            table.append("(").append(omitted).append(" earlier steps)\n");
+        }
+        for (Row row : rows) {
+            table.append(" ".repeat(margin - row.number().length())).append(row.number());
+            table.append(" ".repeat(starts[row.column()] - margin))
+                    .append(row.text())
+                    .append('\n');
+        }
+        return table.toString();
+    }
+
+    private static List<Row> rows(Trace trace, int omitted) {
+        List<Row> rows = new ArrayList<>();
+        for (int number = omitted; number <= trace.steps().size(); number++) {
+            if (number > omitted) {
+                Step step = trace.steps().get(number - 1);
+                boolean plain = step.succeeded() && step.op() != Op.LOCK_SHARED && step.op() != Op.LOCK_EXCLUSIVE;
+                String text = plain ? step.text() : step.text() + "  " + printable(step.result());
+                rows.add(new Row(Integer.toString(number), trace.actors().indexOf(step.actor()), text));
+            }
+            for (Note note : trace.notes()) {
+                if (note.afterStep() == number) {
+                    rows.add(new Row("", trace.actors().indexOf(note.actor()), "# " + printable(note.text())));
+                }
+            }
+        }
+        return rows;
+    }
+}

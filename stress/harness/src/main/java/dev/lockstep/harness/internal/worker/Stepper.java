@@ -1,0 +1,213 @@
+package dev.lockstep.harness.internal.worker;
+
+import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.internal.driver.Operation;
+import dev.lockstep.harness.internal.driver.StepResult;
+import java.io.Closeable;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Stops one program before each step until the harness answers, and keeps its open files for its exit to close. */
+public final class Stepper {
+    /** A program that catches everything and tries again would never unwind. */
+    private static final int MOST_STEPS_AFTER_DEATH = 10_000;
+
+    private final DataInputStream in;
+    private final DataOutputStream out;
+    private final Thread mainThread = Thread.currentThread();
+    private final Map<Long, Closeable> openFiles = new LinkedHashMap<>();
+    private long nextHandle;
+    private boolean over;
+    private int stepsAfterDeath;
+    private boolean usesFcntl;
+
+    /** The real work of a step. */
+    public interface Action<T> {
+        T run() throws IOException;
+    }
+
+    private interface Message {
+        void write() throws IOException;
+    }
+
+    /** Unwinds a program whose actor is dead. */
+    private static final class Dead extends Error {
+        Dead() {
+            super("The actor has ended", null, false, false);
+        }
+    }
+
+    Stepper(DataInputStream in, DataOutputStream out) {
+        this.in = in;
+        this.out = out;
+    }
+
+    public <T> T step(Operation operation, Action<T> action) throws IOException {
+        return step(operation, action, value -> StepResult.OK);
+    }
+
+    private synchronized <T> T step(Operation operation, Action<T> action, Function<T, StepResult> result)
+            throws IOException {
+        IoError error = await(operation);
+        if (error != null) {
+            throw refuse(operation, error);
+        }
+        return perform(action, result);
+    }
+
+    /** Takes a step that opens a file, and returns its handle. */
+    public synchronized <T extends Closeable> Opened<T> open(Operation operation, Action<T> action) throws IOException {
+        long handle = nextHandle++;
+        T file = step(operation, action, opened -> StepResult.opened(handle));
+        openFiles.put(handle, file);
+        return new Opened<>(file, handle);
+    }
+
+    public record Opened<T>(T file, long handle) {}
+
+    /** Takes steps that try for a lock: one, or if the operation is blocking, as many as it takes. */
+    public synchronized <T> Optional<T> lock(Operation operation, Action<Optional<T>> attempt) throws IOException {
+        usesFcntl |= operation.has(Operation.Flag.FCNTL);
+        boolean blocking = operation.has(Operation.Flag.BLOCKING);
+        StepResult refused = blocking ? StepResult.BLOCKED : StepResult.BUSY;
+        Optional<T> lock;
+        do {
+            lock = step(operation, attempt, taken -> taken.isPresent() ? StepResult.OK : refused);
+        } while (blocking && lock.isEmpty());
+        return lock;
+    }
+
+    /** Takes a step that writes, and does the short write instead if the disk is to fill up. */
+    public synchronized int write(Operation operation, Action<Integer> whole, @Nullable Action<Integer> part)
+            throws IOException {
+        IoError error = await(operation);
+        if (error == IoError.ENOSPC && part != null) {
+            return perform(part, written -> StepResult.SHORT_WRITE);
+        }
+        if (error != null) {
+            throw refuse(operation, error);
+        }
+        return perform(whole, written -> StepResult.OK);
+    }
+
+    /** Closes a file. That is a step only if it can release a lock, since nothing else could tell when it happened. */
+    public synchronized void close(Operation operation, boolean isLockFile) throws IOException {
+        Closeable file = openFiles.get(operation.handle());
+        if (file != null && (isLockFile || usesFcntl)) {
+            step(operation, () -> {
+                openFiles.remove(operation.handle());
+                file.close();
+                return true;
+            });
+        } else if (file != null) {
+            openFiles.remove(operation.handle());
+            file.close();
+        }
+    }
+
+    public synchronized void unmodelled(String what) {
+        tell(Wire.UNMODELLED, () -> Wire.writeText(out, what));
+    }
+
+    synchronized void note(String text) {
+        tell(Wire.NOTE, () -> Wire.writeText(out, text));
+    }
+
+    /** Takes the exit step and sends the outcome. A JVM that really exits leaves its files to the system. */
+    synchronized void exit(byte ending, byte[] parcel, boolean closeFiles) throws IOException {
+        try {
+            await(Operation.exit());
+            if (closeFiles) {
+                closeAll();
+            }
+            tell(Wire.RESULT, () -> Wire.writeResult(out, StepResult.OK));
+            tell(ending, () -> Wire.writeBytes(out, parcel));
+        } catch (Dead abandoned) {
+            out.write(Wire.ABANDONED);
+        }
+        over = true;
+        out.flush();
+    }
+
+    private @Nullable IoError await(Operation operation) {
+        if (over) {
+            if (stepsAfterDeath++ > MOST_STEPS_AFTER_DEATH) {
+                Runtime.getRuntime().halt(1);
+            }
+            throw new Dead();
+        }
+        if (!Thread.currentThread().equals(mainThread)) {
+            unmodelled("it uses files from a second thread");
+        }
+        tell(Wire.PENDING, () -> Wire.writeOperation(out, operation));
+        int order = receive();
+        if (order == Wire.ABANDON) {
+            over = true;
+            closeAll();
+            throw new Dead();
+        }
+        return order == Wire.GRANT ? null : Wire.ERRORS.get(order - Wire.FAIL);
+    }
+
+    private <T> T perform(Action<T> action, Function<T, StepResult> result) throws IOException {
+        T value;
+        try {
+            value = action.run();
+        } catch (IOException | RuntimeException | Error e) {
+            report(StepResult.failed(Errors.codeOf(e)));
+            throw e;
+        }
+        report(result.apply(value));
+        return value;
+    }
+
+    private IOException refuse(Operation operation, IoError error) {
+        report(StepResult.failed(error.name()));
+        return Errors.exceptionFor(error, operation);
+    }
+
+    private void report(StepResult result) {
+        tell(Wire.RESULT, () -> Wire.writeResult(out, result));
+    }
+
+    private void closeAll() {
+        for (Closeable file : openFiles.values()) {
+            try {
+                file.close();
+            } catch (IOException | RuntimeException e) {
+                // A lock that may still be held must not reach the next schedule.
+                System.err.println("Cannot close a file that the actor left open: " + e);
+                Runtime.getRuntime().halt(1);
+            }
+        }
+        openFiles.clear();
+    }
+
+    private void tell(byte kind, Message body) {
+        if (over) {
+            return;
+        }
+        try {
+            out.write(kind);
+            body.write();
+        } catch (IOException harnessIsGone) {
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    private int receive() {
+        try {
+            out.flush();
+            return in.readByte();
+        } catch (IOException harnessIsGone) {
+            Runtime.getRuntime().halt(1);
+            throw new Dead();
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.lockstep.harness.internal.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.Op;
+import dev.lockstep.harness.internal.driver.Operation;
+import dev.lockstep.harness.internal.driver.StepResult;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** The protocol on a worker's standard input and output. Both ends are the same build. */
+public final class Wire {
+    // From the harness. FAIL is followed by one code for each error.
+    public static final byte GRANT = 1;
+    public static final byte ABANDON = 2;
+    public static final byte FAIL = 3;
+    public static final List<IoError> ERRORS = List.of(IoError.values());
+
+    // From the worker. None is a character that stray output is likely to begin with.
+    public static final byte PENDING = 16;
+    public static final byte RESULT = 17;
+    public static final byte NOTE = 18;
+    public static final byte UNMODELLED = 19;
+    public static final byte RETURNED = 20;
+    public static final byte THREW = 21;
+    public static final byte ABANDONED = 22;
+
+    private Wire() {}
+
+    /** A program to run, and whether the worker exits with it. */
+    @SuppressWarnings("ArrayRecordComponent") // Jobs are never compared.
+    public record Job(String root, long overlayId, List<String> overlay, boolean lastJob, byte[] program) {
+        public void writeTo(DataOutputStream out) throws IOException {
+            writeText(out, root);
+            out.writeLong(overlayId);
+            writeText(out, String.join("\0", overlay));
+            out.writeBoolean(lastJob);
+            writeBytes(out, program);
+        }
+
+        static Job readFrom(DataInputStream in) throws IOException {
+            String root = readText(in);
+            long overlayId = in.readLong();
+            String overlay = readText(in);
+            return new Job(
+                    root,
+                    overlayId,
+                    overlay.isEmpty() ? List.of() : List.of(overlay.split("\0")),
+                    in.readBoolean(),
+                    readBytes(in));
+        }
+    }
+
+    static void writeOperation(DataOutputStream out, Operation operation) throws IOException {
+        out.writeUTF(operation.op().name());
+        writeText(out, operation.path());
+        writeText(out, operation.target());
+        out.writeLong(operation.handle());
+        out.writeByte(operation.flags().size());
+        for (Operation.Flag flag : operation.flags()) {
+            out.writeUTF(flag.name());
+        }
+    }
+
+    public static Operation readOperation(DataInputStream in) throws IOException {
+        Op op = Op.valueOf(in.readUTF());
+        String path = readText(in);
+        String target = readText(in);
+        long handle = in.readLong();
+        Set<Operation.Flag> flags = EnumSet.noneOf(Operation.Flag.class);
+        for (int left = in.readByte(); left > 0; left--) {
+            flags.add(Operation.Flag.valueOf(in.readUTF()));
+        }
+        return new Operation(op, path, target, handle, Operation.NO_HANDLE, flags);
+    }
+
+    static void writeResult(DataOutputStream out, StepResult result) throws IOException {
+        writeText(out, result.text());
+        out.writeBoolean(result.tookEffect());
+        out.writeLong(result.handle());
+    }
+
+    public static StepResult readResult(DataInputStream in) throws IOException {
+        return new StepResult(readText(in), in.readBoolean(), in.readLong());
+    }
+
+    static void writeText(DataOutputStream out, String text) throws IOException {
+        writeBytes(out, text.getBytes(UTF_8));
+    }
+
+    public static String readText(DataInputStream in) throws IOException {
+        return new String(readBytes(in), UTF_8);
+    }
+
+    static void writeBytes(DataOutputStream out, byte[] bytes) throws IOException {
+        out.writeInt(bytes.length);
+        out.write(bytes);
+    }
+
+    public static byte[] readBytes(DataInputStream in) throws IOException {
+        byte[] bytes = new byte[in.readInt()];
+        in.readFully(bytes);
+        return bytes;
+    }
+}
