@@ -13,7 +13,8 @@ public final class HtmlReport {
     /**
      * Writes {@code index.html} from whichever of {@code fault-matrix.json}, {@code exploration.json},
      * {@code jcstress.json} and {@code timelines/*.json} the directory holds. A file that cannot be read makes the
-     * verdict a failure, and so does a directory with no results.
+     * verdict a failure, and so does a directory with no results. An exploration with a finding is never
+     * shown as a pass, because only its test knows whether the finding was expected.
      *
      * @param reportsDirectory where the results are and the page goes; created if it is missing
      * @return the page

@@ -59,6 +59,14 @@ class HtmlReportTest {
     }
 
     @Test
+    void aFindingIsNotAPass() throws IOException {
+        write("exploration.json", "{\"explorations\":[{\"name\":\"race\",\"schedules\":5,\"finding\":\"lost\"}]}");
+        write("timelines/race.json", "{\"name\":\"race\",\"failure\":\"lost\"}");
+
+        assertThat(page().select("header.note h1").text()).isEqualTo("Findings to review");
+    }
+
+    @Test
     void anUnfinishedSearchIsShownAsSuch() throws IOException {
         write("exploration.json", """
                 {"explorations":[{"name":"three actors","schedules":5000,"exhausted":false}]}""");

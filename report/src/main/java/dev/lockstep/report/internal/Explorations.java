@@ -36,10 +36,17 @@ public record Explorations(List<Exploration> explorations) {
         long bounded = explorations.stream()
                 .filter(each -> each.exhausted() && !each.bound().isEmpty())
                 .count();
+        long findings =
+                explorations.stream().filter(each -> !each.finding().isEmpty()).count();
         String summary = explorations.stream().filter(Exploration::exhausted).count() + " of " + explorations.size()
                 + " exhausted" + (bounded == 0 ? "" : " (" + bounded + " within a bound)") + ", "
                 + Part.count(
                         explorations.stream().mapToLong(Exploration::schedules).sum(), "schedule");
-        return new Part("Explorations", summary, problems, notes);
+        return new Part(
+                "Explorations",
+                summary + (findings == 0 ? "" : ", " + Part.count(findings, "finding")),
+                problems,
+                notes,
+                findings > 0);
     }
 }

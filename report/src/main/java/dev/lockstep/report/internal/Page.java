@@ -19,12 +19,16 @@ import java.util.Map;
 public final class Page {
     private Page() {}
 
-    /** The verdict is a pass if there are parts and all of them passed. */
+    /** The verdict is a pass if there are parts, all of them passed and none is undecided. */
     public static Path write(Path directory, Results results, List<Part> parts) throws IOException {
         boolean passed = !parts.isEmpty() && parts.stream().allMatch(Part::passed);
         Map<String, Object> view = new HashMap<>();
-        view.put("tone", tone(passed));
-        view.put("verdict", parts.isEmpty() ? "No results" : passed ? "Passed" : "Failed");
+        if (passed && parts.stream().anyMatch(Part::undecided)) {
+            view.putAll(Map.of("tone", "note", "verdict", "Findings to review"));
+        } else {
+            view.putAll(Map.of(
+                    "tone", tone(passed), "verdict", parts.isEmpty() ? "No results" : passed ? "Passed" : "Failed"));
+        }
         view.put("parts", parts.stream().map(Page::part).toList());
         results.matrix()
                 .filter(matrix -> !matrix.rows().isEmpty())
@@ -71,10 +75,11 @@ public final class Page {
     }
 
     private static Map<String, Object> part(Part part) {
+        boolean review = part.passed() && part.undecided();
         return Map.of(
                 "name", part.name(),
-                "tone", tone(part.passed()),
-                "status", part.passed() ? "passed" : "failed",
+                "tone", review ? "note" : tone(part.passed()),
+                "status", review ? "review" : part.passed() ? "passed" : "failed",
                 "summary", part.summary(),
                 "problems", part.problems().stream().map(Page::detail).toList(),
                 "notes", part.notes().stream().map(Page::detail).toList());

@@ -4,8 +4,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** One line of the verdict. It passes if it has no problems; notes are what a reader should know even so. */
-public record Part(String name, String summary, List<String> problems, List<String> notes) {
+/**
+ * One line of the verdict. It fails if it has problems; notes are what a reader should know even so. It is
+ * {@code undecided} if it has findings and nothing says whether a test expected them.
+ */
+public record Part(String name, String summary, List<String> problems, List<String> notes, boolean undecided) {
+    public Part(String name, String summary, List<String> problems, List<String> notes) {
+        this(name, summary, problems, notes, false);
+    }
+
+    /** The same part, once the tests that made its findings are known to have passed. */
+    public Part expected() {
+        return new Part(name, summary, problems, notes);
+    }
+
     public static Part didNotRun(String name, String evidence) {
         return new Part(name, "did not run", List.of(evidence), List.of());
     }
@@ -18,7 +30,8 @@ public record Part(String name, String summary, List<String> problems, List<Stri
     public static String describe(List<Part> parts) {
         var text = new StringBuilder();
         for (Part part : parts) {
-            text.append(String.format("%-5s %-13s %s\n", part.passed() ? "ok" : "FAIL", part.name, part.summary));
+            text.append(String.format(
+                    "%-5s %-13s %s\n", !part.passed() ? "FAIL" : part.undecided ? "?" : "ok", part.name, part.summary));
             Stream.concat(part.problems.stream(), part.notes.stream())
                     .forEach(line ->
                             text.append(line.lines().findFirst().orElse("").indent(8)));

@@ -20,7 +20,7 @@ record AllowedSkips(List<String> names, boolean sharded) {
 
     /** {@code test} is a class, or Class#method with whatever Surefire adds for its parameters. */
     boolean allows(String test, String reason) {
-        return (sharded && reason.contains("shard"))
+        return (sharded && reason.contains("another shard"))
                 || names.stream().anyMatch(name -> test.matches(Pattern.quote(name) + "(?s)([#$({\\[].*)?"));
     }
 }

@@ -43,7 +43,8 @@ public final class Gate {
         if (results.explorations().isEmpty() && !sharded) {
             parts.add(Part.didNotRun("Explorations", "There is no " + Explorations.FILE));
         }
-        parts.addAll(results.parts());
+        boolean testsPassed = parts.stream().allMatch(Part::passed);
+        results.parts().forEach(part -> parts.add(testsPassed ? part.expected() : part));
         if (results.jcstress().isEmpty()) {
             parts.add(Part.didNotRun("jcstress", "There is no " + Jcstress.FILE));
         }

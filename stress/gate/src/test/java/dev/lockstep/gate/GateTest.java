@@ -101,6 +101,18 @@ class GateTest {
     }
 
     @Test
+    void aFindingThatAPassingTestExpectedIsNamedAndPasses() throws IOException {
+        write(
+                "reports/exploration.json",
+                "{\"explorations\":[{\"name\":\"race\",\"schedules\":5,\"finding\":\"lost\"}]}");
+
+        assertThat(passes(false)).isTrue();
+        assertThat(home.resolve("reports/index.html"))
+                .content(UTF_8)
+                .contains("<h1>Passed</h1>", "Finding in race: lost");
+    }
+
+    @Test
     void failsWhenARowSurvives() throws IOException {
         matrix("survived", 1);
 
