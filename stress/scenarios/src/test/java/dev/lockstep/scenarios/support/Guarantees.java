@@ -1,0 +1,176 @@
+package dev.lockstep.scenarios.support;
+
+import dev.lockstep.harness.Exploration;
+import dev.lockstep.harness.Note;
+import dev.lockstep.harness.Op;
+import dev.lockstep.harness.Stage;
+import dev.lockstep.harness.State;
+import dev.lockstep.harness.Step;
+import dev.lockstep.sessions.fixtures.StoreFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** G1 to G8, checked after every step against the disk, the trace and what the actors noted. */
+public final class Guarantees {
+    /** The store is one folder of the stage, so that there is an outside for G8 to watch. */
+    public static final String STORE = "store";
+
+    public static final String HOLDS = "holds ";
+    public static final String APPENDED = "appended to ";
+    public static final String CONTINUED = "continued ";
+    public static final String REFUSED = "refused ";
+    public static final String REPORTED_REMOVED = "reported as removed: ";
+    public static final String REPORTED_KEPT = "reported as kept: ";
+    public static final String DRY_RUN = "dry run";
+
+    /** Writes the sessions that a test starts with. */
+    public interface Contents {
+        void write(StoreFiles files) throws IOException;
+    }
+
+    private Map<String, OnDisk> initial;
+    private Map<String, OnDisk> listed;
+
+    private Guarantees() {}
+
+    public static Path store(Path stageRoot) {
+        return stageRoot.resolve(STORE);
+    }
+
+    /** Writes a store on the stage, and holds every later step to the guarantees. */
+    public static StoreFiles watch(Stage stage, Contents contents) throws IOException {
+        Guarantees guarantees = new Guarantees();
+        StoreFiles files = guarantees.prepare(stage.root(), contents);
+        stage.afterEachStep("G1 to G8", guarantees::check);
+        return files;
+    }
+
+    /** Begins an exploration that is held to the guarantees. */
+    public static Exploration explore(String name, Contents contents) {
+        Guarantees guarantees = new Guarantees();
+        return Exploration.named(name)
+                .setup(root -> guarantees.prepare(root, contents))
+                .afterEachStep("G1 to G8", guarantees::check);
+    }
+
+    private StoreFiles prepare(Path root, Contents contents) throws IOException {
+        StoreFiles files = new StoreFiles(Files.createDirectory(store(root)));
+        contents.write(files);
+        initial = OnDisk.listed(files.root());
+        listed = initial;
+        return files;
+    }
+
+    private void check(State state) throws IOException {
+        Step step = state.lastStep().orElseThrow();
+        if (step.changedDisk() || step.op() == Op.EXIT) {
+            listed = OnDisk.listed(store(state.root()));
+        }
+        require(!step.changedDisk() || staysInside(state.root(), step), "G8: %s is outside the root", step.text());
+        for (Note note : state.trace().notes()) {
+            checkPromise(state, note);
+        }
+        listed.forEach(this::checkSession);
+        require(
+                !step.changedDisk() || !state.trace().noted(step.actor(), DRY_RUN),
+                "G6: a dry run did %s",
+                step.text());
+    }
+
+    private void checkPromise(State state, Note note) {
+        String text = note.text();
+        if (text.startsWith(HOLDS)) {
+            String id = text.substring(HOLDS.length());
+            require(
+                    listed.containsKey(id) || hasEnded(state, note.actor()),
+                    "G1: \"%s\" was removed while %s holds it",
+                    id,
+                    note.actor());
+        } else if (text.startsWith(APPENDED)) {
+            String[] words = text.substring(APPENDED.length()).split(" ", 2);
+            require(
+                    listed.containsKey(words[0])
+                            && listed.get(words[0]).events().contains(words[1]),
+                    "G2: the acknowledged append to \"%s\" is gone",
+                    words[0]);
+        } else if (text.startsWith(REFUSED)) {
+            String label = text.substring(REFUSED.length());
+            require(
+                    !OnDisk.names(store(state.root())).contains(label)
+                            && listed.values().stream()
+                                    .noneMatch(session -> session.events().contains(label)),
+                    "G2: %s was refused, and still wrote \"%s\"",
+                    note.actor(),
+                    label);
+        } else if (text.startsWith(CONTINUED)) {
+            String[] words = text.substring(CONTINUED.length()).split(" ", 2);
+            List<String> history =
+                    List.of(words[1].substring(1, words[1].length() - 1).split(", "));
+            List<String> whole = initial.get(words[0]).events();
+            require(
+                    history.size() >= whole.size()
+                            && history.subList(0, whole.size()).equals(whole),
+                    "G4: \"%s\" was continued with %s",
+                    words[0],
+                    words[1]);
+        } else if (text.startsWith(REPORTED_REMOVED)) {
+            String id = text.substring(REPORTED_REMOVED.length());
+            require(
+                    !OnDisk.names(store(state.root())).contains(id),
+                    "G7: \"%s\" is reported as removed, and is there",
+                    id);
+        } else if (text.startsWith(REPORTED_KEPT)) {
+            String id = text.substring(REPORTED_KEPT.length());
+            require(
+                    listed.containsKey(id) || wasRemovedByAnother(state, id, note),
+                    "G7: \"%s\" is reported as kept, and is gone",
+                    id);
+        }
+    }
+
+    /** What one prune kept, a later one may remove. */
+    private static boolean wasRemovedByAnother(State state, String id, Note report) {
+        return state.trace().steps().stream()
+                .anyMatch(step -> !step.actor().equals(report.actor())
+                        && step.changedDisk()
+                        && step.target().equals(STORE + "/" + id + "/pruned-" + id + ".json"));
+    }
+
+    private void checkSession(String id, OnDisk session) {
+        require(session.damage() == null, "G5: \"%s\" is listed, and %s", id, session.damage());
+        String parent = session.parent();
+        require(parent == null || listed.containsKey(parent), "G3: \"%s\" names \"%s\", which is gone", id, parent);
+        OnDisk source = session.copiesItsParent() ? initial.get(parent) : initial.get(id);
+        require(source == null || session.holdsAllOf(source), "G5: \"%s\" is listed, and lacks events or blobs", id);
+    }
+
+    private static boolean staysInside(Path root, Step step) throws IOException {
+        return !step.outsideRoot()
+                && isInStore(root, step.path())
+                && (step.target().isEmpty() || isInStore(root, step.target()));
+    }
+
+    /** Resolves the links that lead to the entry, but not the entry, which may be a link that was unlinked. */
+    private static boolean isInStore(Path root, String path) throws IOException {
+        return root.resolve(path)
+                .getParent()
+                .toFile()
+                .getCanonicalFile()
+                .toPath()
+                .startsWith(store(root).toRealPath());
+    }
+
+    private static boolean hasEnded(State state, String actor) {
+        return state.trace().steps().stream()
+                .anyMatch(step -> step.actor().equals(actor) && (step.op() == Op.EXIT || step.op() == Op.KILL));
+    }
+
+    private static void require(boolean holds, String message, Object... details) {
+        if (!holds) {
+            throw new AssertionError(message.formatted(details));
+        }
+    }
+}
