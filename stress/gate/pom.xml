@@ -35,7 +35,7 @@
             <executions>
               <execution>
                 <id>verdict</id>
-                <phase>verify</phase>
+                <phase>integration-test</phase>
                 <goals>
                   <goal>exec</goal>
                 </goals>
@@ -50,6 +50,30 @@
                     <argument>${lockstep.reports}</argument>
                     <argument>--shard=${lockstep.shard}</argument>
                   </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>require-a-pass</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <skip>false</skip>
+                  <fail>true</fail>
+                  <rules>
+                    <requireFilesExist>
+                      <message>The gate failed: see its summary above, and ${lockstep.reports}/index.html</message>
+                      <files>
+                        <file>${lockstep.reports}/gate-passed</file>
+                      </files>
+                    </requireFilesExist>
+                  </rules>
                 </configuration>
               </execution>
             </executions>

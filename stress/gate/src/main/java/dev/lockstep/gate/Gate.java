@@ -10,12 +10,14 @@ import dev.lockstep.report.internal.Part;
 import dev.lockstep.report.internal.Results;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Passes only if every part of the gate ran and passed. */
 public final class Gate {
+    static final String PASSED = "gate-passed";
     private static final String SCENARIOS = "stress/scenarios";
 
     private Gate() {}
@@ -24,11 +26,16 @@ public final class Gate {
     public static void main(String[] arguments) throws IOException {
         boolean sharded = !List.of("--shard=", "--shard=1/1").contains(arguments[2]);
         var out = new PrintWriter(System.out, true, UTF_8);
-        System.exit(close(Path.of(arguments[0]), Path.of(arguments[1]), sharded, out) ? 0 : 1);
+        close(Path.of(arguments[0]), Path.of(arguments[1]), sharded, out);
     }
 
-    /** Writes the page, prints the summary, and says whether the gate passed. */
-    static boolean close(Path home, Path reports, boolean sharded, PrintWriter out) throws IOException {
+    /**
+     * Writes the page and prints the summary. Only a pass leaves the file that the pom then requires: failing by exit
+     * code would make Maven bury the summary under a stack trace.
+     */
+    static void close(Path home, Path reports, boolean sharded, PrintWriter out) throws IOException {
+        Path proof = reports.resolve(PASSED);
+        Files.deleteIfExists(proof);
         var skips = AllowedSkips.read(home.resolve("stress/gate/allowed-skips.txt"), sharded);
         List<String> modules = Xml.elements(Xml.read(home.resolve("pom.xml")), "module").stream()
                 .map(module -> module.getTextContent().strip())
@@ -58,7 +65,9 @@ public final class Gate {
         boolean passed = parts.stream().allMatch(Part::passed);
         out.printf(
                 "%nLockstep gate: %s%n%n%s%nReport: %s%n%n", passed ? "PASSED" : "FAILED", Part.describe(parts), page);
-        return passed;
+        if (passed) {
+            Files.createFile(proof);
+        }
     }
 
     private static boolean isPartial(MatrixResult matrix) {

@@ -121,7 +121,8 @@ class GateTest {
     }
 
     private boolean passes(boolean sharded) throws IOException {
-        return Gate.close(home, home.resolve("reports"), sharded, new PrintWriter(summary, true));
+        Gate.close(home, home.resolve("reports"), sharded, new PrintWriter(summary, true));
+        return Files.exists(home.resolve("reports").resolve(Gate.PASSED));
     }
 
     private void matrix(String verdict, int total) throws IOException {
