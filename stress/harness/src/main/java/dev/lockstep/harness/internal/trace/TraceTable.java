@@ -6,6 +6,7 @@ import dev.lockstep.harness.Step;
 import dev.lockstep.harness.Trace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Draws a trace with a column for each actor. */
@@ -29,8 +30,15 @@ public final class TraceTable {
     }
 
     static String draw(Trace trace) {
-        int omitted = Math.max(0, trace.steps().size() - MAX_STEPS);
-        List<Row> rows = rows(trace, omitted);
+        return draw(trace, step -> true);
+    }
+
+    /** Leaves out some steps. The others keep their numbers. */
+    public static String draw(Trace trace, Predicate<Step> shown) {
+        List<Step> kept = trace.steps().stream().filter(shown).toList();
+        int omitted =
+                kept.size() > MAX_STEPS ? kept.get(kept.size() - MAX_STEPS).number() - 1 : 0;
+        List<Row> rows = rows(trace, omitted, shown);
         int margin = Math.max(3, Integer.toString(trace.steps().size()).length());
         int[] widths = trace.actors().stream().mapToInt(String::length).toArray();
         rows.forEach(row ->
@@ -56,10 +64,10 @@ public final class TraceTable {
         return table.toString();
     }
 
-    private static List<Row> rows(Trace trace, int omitted) {
+    private static List<Row> rows(Trace trace, int omitted, Predicate<Step> shown) {
         List<Row> rows = new ArrayList<>();
         for (int number = omitted; number <= trace.steps().size(); number++) {
-            if (number > omitted) {
+            if (number > omitted && shown.test(trace.steps().get(number - 1))) {
                 Step step = trace.steps().get(number - 1);
                 boolean plain = step.succeeded() && step.op() != Op.LOCK_SHARED && step.op() != Op.LOCK_EXCLUSIVE;
                 String text = plain ? step.text() : step.text() + "  " + printable(step.result());

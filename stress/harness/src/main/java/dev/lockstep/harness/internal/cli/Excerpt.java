@@ -1,0 +1,65 @@
+package dev.lockstep.harness.internal.cli;
+
+import dev.lockstep.harness.Op;
+import dev.lockstep.harness.Step;
+import dev.lockstep.harness.Trace;
+import dev.lockstep.harness.internal.trace.TraceTable;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Picks from a long trace the steps that can explain a race. Real programs look at hundreds of files in passing. */
+final class Excerpt {
+    private static final int SHORT_ENOUGH = 100;
+    private static final Set<Op> LOCKS = EnumSet.of(Op.LOCK_SHARED, Op.LOCK_EXCLUSIVE, Op.UNLOCK, Op.CLOSE);
+
+    private final List<Step> steps;
+    private final Map<String, Set<String>> changersByPath = new HashMap<>();
+
+    private Excerpt(List<Step> steps) {
+        this.steps = steps;
+        for (Step step : steps) {
+            if (step.changedDisk()) {
+                changersByPath
+                        .computeIfAbsent(step.path(), path -> new HashSet<>())
+                        .add(step.actor());
+                changersByPath
+                        .computeIfAbsent(step.target(), path -> new HashSet<>())
+                        .add(step.actor());
+            }
+        }
+    }
+
+    static String draw(Trace trace) {
+        var excerpt = new Excerpt(trace.steps());
+        long hidden =
+                trace.steps().stream().filter(step -> !excerpt.shows(step)).count();
+        return TraceTable.draw(trace, excerpt::shows)
+                + (hidden == 0
+                        ? ""
+                        : "(" + hidden + " steps that changed nothing are left out; --json has them all)\n");
+    }
+
+    private boolean shows(Step step) {
+        return steps.size() <= SHORT_ENOUGH
+                || step.changedDisk()
+                || LOCKS.contains(step.op())
+                || !(step.succeeded()
+                        || step.result().equals("ENOENT")
+                        || step.result().equals("EINVAL"))
+                || beginsOrEndsATurn(step)
+                || changersByPath.getOrDefault(step.path(), Set.of()).stream()
+                        .anyMatch(actor -> !actor.equals(step.actor()));
+    }
+
+    private boolean beginsOrEndsATurn(Step step) {
+        int index = step.number() - 1;
+        return index == 0
+                || index == steps.size() - 1
+                || !steps.get(index - 1).actor().equals(step.actor())
+                || !steps.get(index + 1).actor().equals(step.actor());
+    }
+}

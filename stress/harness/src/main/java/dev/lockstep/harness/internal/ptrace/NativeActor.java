@@ -1,0 +1,169 @@
+package dev.lockstep.harness.internal.ptrace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.Outcome;
+import dev.lockstep.harness.internal.driver.ActorFailure;
+import dev.lockstep.harness.internal.driver.ActorProcess;
+import dev.lockstep.harness.internal.driver.Launch;
+import dev.lockstep.harness.internal.driver.Operation;
+import dev.lockstep.harness.internal.driver.StepResult;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A shell command as an actor. It leaves {@code <name>.exit}, {@code .stdout} and {@code .stderr} for checks. */
+public final class NativeActor implements ActorProcess {
+    private static final int KILLED_CODE = 128 + 9;
+    private static final int OUTCOME_BYTES = 1 << 20;
+    private static final int MESSAGE_BYTES = 2000;
+
+    private final Launch launch;
+    private final TracedShell shell;
+    private final Mappings mappings;
+    private final Stepper stepper;
+    private final Set<String> everUnmodelled = new HashSet<>();
+    private final List<String> unmodelled = new ArrayList<>();
+    private boolean started;
+    private @Nullable Operation next;
+    private @Nullable Outcome outcome;
+
+    public NativeActor(String command, Path directory, Launch launch) {
+        Map<String, String> environment = environment(launch.root(), launch.out());
+        this.launch = launch;
+        this.shell = new TracedShell(
+                new ShellCommand(command, directory, environment, file(launch, "stdout"), file(launch, "stderr")),
+                true);
+        this.mappings = new Mappings(shell.files, this::cannotModel);
+        this.stepper = new Stepper(shell, launch.root(), mappings, this::cannotModel);
+    }
+
+    /** What actors, set-ups and checks are told. */
+    public static Map<String, String> environment(Path root, Path out) {
+        return Map.of("LOCKSTEP_ROOT", root.toString(), "LOCKSTEP_OUT", out.toString());
+    }
+
+    @Override
+    public @Nullable Operation pending() {
+        if (outcome != null) {
+            return null;
+        }
+        if (!started || !stepper.pendingIsUnchanged()) {
+            started = true;
+            advance(() -> StepResult.OK);
+        }
+        if (next == null) {
+            int code = shell.tree.exitCode();
+            end(
+                    new Outcome.Exited(
+                            code,
+                            tail(file(launch, "stdout"), OUTCOME_BYTES),
+                            tail(file(launch, "stderr"), OUTCOME_BYTES)),
+                    code);
+        }
+        return next;
+    }
+
+    @Override
+    public StepResult grant() {
+        return advance(stepper::grant);
+    }
+
+    @Override
+    public StepResult fail(IoError error) {
+        return advance(() -> stepper.fail(error));
+    }
+
+    @Override
+    public void kill() {
+        end(new Outcome.Killed(), KILLED_CODE);
+    }
+
+    private void end(Outcome how, int code) {
+        shell.close();
+        outcome = how;
+        try {
+            Files.writeString(file(launch, "exit"), code + "\n");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public Outcome outcome() {
+        return outcome == null ? new Outcome.Running() : outcome;
+    }
+
+    private synchronized void cannotModel(String what) {
+        if (everUnmodelled.add(what)) {
+            unmodelled.add(what);
+        }
+    }
+
+    @Override
+    public synchronized List<String> takeUnmodelled() {
+        List<String> taken = List.copyOf(unmodelled);
+        unmodelled.clear();
+        return taken;
+    }
+
+    @Override
+    public String stderr() {
+        return tail(file(launch, "stderr"), MESSAGE_BYTES);
+    }
+
+    @Override
+    public void close() {
+        shell.close();
+        mappings.close();
+        if (outcome == null) {
+            outcome = new Outcome.Killed();
+        }
+    }
+
+    /** Takes a step and finds the next in one visit to the tracing thread, since a visit costs as much as a step. */
+    private StepResult advance(Supplier<StepResult> step) {
+        try {
+            return shell.call(
+                    () -> {
+                        StepResult result = step.get();
+                        next = stepper.pending();
+                        return result;
+                    },
+                    launch.patience());
+        } catch (TimeoutException e) {
+            shell.close();
+            outcome = new Outcome.Killed();
+            throw new ActorFailure("neither reached a file operation nor ended in "
+                    + launch.patience().toMillis() / 1000.0
+                    + " s; it may have left a background job, or be waiting on a FIFO or a socket");
+        }
+    }
+
+    private static Path file(Launch launch, String extension) {
+        return launch.out().resolve(launch.name() + "." + extension);
+    }
+
+    /** The end of an output file, which the command is free to have removed. */
+    public static String tail(Path file, int bytes) {
+        try (var output = new RandomAccessFile(file.toFile(), "r")) {
+            byte[] end = new byte[(int) Math.min(bytes, output.length())];
+            output.seek(output.length() - end.length);
+            output.readFully(end);
+            return new String(end, UTF_8);
+        } catch (IOException e) {
+            return "";
+        }
+    }
+}

@@ -1,0 +1,224 @@
+package dev.lockstep.harness.internal.ptrace;
+
+import com.sun.jna.Memory;
+import com.sun.jna.Pointer;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A shell and everything that it starts, under ptrace. The thread that creates a tree makes every call on it but
+ * {@link #signalKill}, and has no other children. If that thread ends, the kernel kills the tree.
+ */
+final class ProcessTree implements AutoCloseable {
+    private static final int SEIZE = 0x4206;
+    /** Marked syscall stops; fork, vfork, clone, exec, vfork-done, exit and seccomp events; and EXITKILL. */
+    private static final int OPTIONS = 0xff | 0x100000;
+
+    private static final int ALL_CHILDREN_OF_THIS_THREAD = 0x40000000 | 0x20000000;
+    private static final int NO_HANG = 1;
+    private static final int SIGTRAP = 5;
+    private static final int SIGKILL = 9;
+    private static final int SYSCALL_TRAP = SIGTRAP | 0x80;
+
+    private static final int FORK = 1;
+    private static final int VFORK = 2;
+    private static final int CLONE = 3;
+    private static final int EXEC = 4;
+    private static final int EXIT = 6;
+    private static final int SECCOMP = 7;
+    private static final int STOP = 128;
+
+    /** Why a task was handed to the caller, who must resume it unless it has gone. */
+    enum Reason {
+        CALLING,
+        RETURNED,
+        EXECUTED,
+        EXITING,
+        GONE,
+        /** The tree has dealt with the event. */
+        HANDLED
+    }
+
+    record Event(Reason reason, Task task) {}
+
+    private final Memory scratch = new Memory(8L * Registers.COUNT);
+    private final Map<Integer, Task> tasks = new ConcurrentHashMap<>();
+    /** A new task often reports before its parent says that it made one. */
+    private final Map<Integer, Integer> unannounced = new HashMap<>();
+
+    private final Task root;
+    private int exitCode = -1;
+    private volatile boolean killed;
+
+    ProcessTree(ShellCommand command, RawFiles files) {
+        ShellCommand.Spawned shell = command.spawn(files);
+        root = new Task(shell.pid(), scratch);
+        long seized = Libc.call(Syscall.PTRACE, SEIZE, shell.pid(), 0, OPTIONS, 0);
+        if (seized < 0) {
+            Libc.close(shell.gate());
+            Libc.call(Syscall.WAIT4, shell.pid(), 0, 0);
+            throw new IllegalStateException("ptrace is not allowed here (" + Errno.nameOf(seized) + ")");
+        }
+        add(root);
+        shell.release();
+    }
+
+    Task root() {
+        return root;
+    }
+
+    Collection<Task> tasks() {
+        return tasks.values();
+    }
+
+    boolean isAlive() {
+        return !tasks.isEmpty();
+    }
+
+    boolean hasProcess(int pid) {
+        return tasks.values().stream().anyMatch(task -> task.pid == pid);
+    }
+
+    /** The shell's exit code, or 128 plus the signal that ended it; -1 while it lives. */
+    int exitCode() {
+        return exitCode;
+    }
+
+    Event await() {
+        Event event = next(0);
+        return event == null ? new Event(Reason.HANDLED, root) : event;
+    }
+
+    @Nullable
+    Event poll() {
+        return next(NO_HANG);
+    }
+
+    private @Nullable Event next(int flags) {
+        int tid = (int) Libc.call(Syscall.WAIT4, -1, Pointer.nativeValue(scratch), ALL_CHILDREN_OF_THIS_THREAD | flags);
+        if (tid < 0) {
+            tasks.clear();
+        }
+        if (tid <= 0) {
+            return null;
+        }
+        int status = scratch.getInt(0);
+        Task task = tasks.get(tid);
+        if (task != null) {
+            return new Event(interpret(task, status), task);
+        }
+        unannounced.put(tid, status);
+        if (killed && isStop(status)) {
+            adopt(new Task(tid, scratch));
+        }
+        return new Event(Reason.HANDLED, root);
+    }
+
+    private static boolean isStop(int status) {
+        return (status & 0xff) == 0x7f;
+    }
+
+    private Reason interpret(Task task, int status) {
+        if (!isStop(status)) {
+            tasks.remove(task.tid);
+            if (task.equals(root)) {
+                exitCode = (status & 0x7f) == 0 ? status >> 8 & 0xff : 128 + (status & 0x7f);
+            }
+            return Reason.GONE;
+        }
+        task.still = true;
+        if (killed) {
+            Libc.call(Syscall.KILL, task.tid, SIGKILL, 0);
+            task.resume();
+            return Reason.HANDLED;
+        }
+        int signal = status >> 8 & 0xff;
+        int event = status >>> 16;
+        switch (event) {
+            case SECCOMP -> {
+                return Reason.CALLING;
+            }
+            case EXIT -> {
+                return Reason.EXITING;
+            }
+            case EXEC -> {
+                // A thread that calls exec takes its leader's id, and its own id ends with no event.
+                int former = task.eventMessage();
+                if (former != task.tid) {
+                    tasks.remove(former);
+                }
+                task.exiting = false;
+                return Reason.EXECUTED;
+            }
+            case FORK, VFORK, CLONE -> branch(task, event);
+            case STOP -> {
+                if (signal == SIGTRAP) {
+                    task.resume();
+                } else {
+                    task.listen();
+                }
+            }
+            case 0 -> {
+                if (signal == SYSCALL_TRAP) {
+                    return Reason.RETURNED;
+                }
+                task.resume(signal);
+            }
+            default -> task.resume();
+        }
+        return Reason.HANDLED;
+    }
+
+    private void branch(Task parent, int event) {
+        int tid = parent.eventMessage();
+        if (tid > 0) {
+            adopt(parent.child(tid, event == CLONE && Libc.call(Syscall.TGKILL, parent.pid, tid, 0) == 0));
+        }
+        parent.resume();
+        parent.still = event == VFORK;
+    }
+
+    private void adopt(Task child) {
+        add(child);
+        Integer early = unannounced.remove(child.tid);
+        if (early != null && interpret(child, early) == Reason.EXITING) {
+            child.resume();
+        }
+    }
+
+    private void add(Task task) {
+        tasks.put(task.tid, task);
+    }
+
+    /** Sends SIGKILL to every process, from any thread. The ids are ours until the tracing thread reaps them. */
+    void signalKill() {
+        killed = true;
+        for (Task task : tasks.values()) {
+            Libc.call(Syscall.TGKILL, task.pid, task.tid, SIGKILL);
+        }
+    }
+
+    /** Kills the tree and returns when all of it has gone, and its locks with it. */
+    void kill() {
+        signalKill();
+        for (int tid : List.copyOf(unannounced.keySet())) {
+            adopt(new Task(tid, scratch));
+        }
+        // A task that is already exiting ignores the signal.
+        tasks.values().forEach(Task::resume);
+        Event reaped;
+        do {
+            reaped = next(0);
+        } while (reaped != null);
+    }
+
+    @Override
+    public void close() {
+        kill();
+        scratch.close();
+    }
+}

@@ -1,0 +1,80 @@
+package dev.lockstep.harness.internal.cli;
+
+import static dev.lockstep.harness.internal.cli.Ran.lockstep;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.lockstep.harness.Exploration;
+import dev.lockstep.harness.internal.ptrace.NeedsPtrace;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(NeedsPtrace.class)
+class ExamplesTest {
+    /** With no time limit, so that a slow machine gets the same verdict. */
+    private static Ran explore(String example, Object... options) {
+        var arguments = new ArrayList<Object>(List.of("explore", file(example), "--max-schedules", 10_000));
+        arguments.addAll(List.of(options));
+        return lockstep(arguments.toArray());
+    }
+
+    private static Ran replay(String example, String schedule) {
+        return lockstep("replay", file(example), "--schedule", schedule);
+    }
+
+    private static String file(String example) {
+        return "examples/" + example + ".toml";
+    }
+
+    @Test
+    void checkThenMkdirLosesARaceThatMkdirThenCheckDoesNot() {
+        assertThat(explore("mkdir/race").exits(1).out()).contains("mkdir cache  EEXIST");
+        assertThat(explore("mkdir/fixed").exits(0).out()).contains(", exhausted");
+    }
+
+    @Test
+    @Tag("stress")
+    void aFailureReplaysAHundredTimesOutOfAHundred() {
+        Ran found = explore("mkdir/race").exits(1);
+        String trace = found.out().substring(found.out().indexOf("\n\n"));
+
+        for (int time = 0; time < 100; time++) {
+            assertThat(replay("mkdir/race", found.schedule()).exits(1).out()).endsWith(trace);
+        }
+    }
+
+    @Test
+    @Tag("stress")
+    void unlinkingALockFileLetsTwoActorsIn() {
+        assertThat(explore("unlinked-lock/race").exits(1).out()).contains("three increments gave", "delete lock");
+        assertThat(explore("unlinked-lock/fixed").exits(0).out()).contains(", exhausted");
+    }
+
+    @Test
+    @Tag("stress")
+    void gitPruneRemovesTheObjectsOfACommitInProgress() {
+        Ran found = explore("git-prune/race", "--preemptions", 1).exits(1);
+
+        assertThat(found.out()).contains("delete .git/objects/", "steps that changed nothing are left out");
+        replay("git-prune/race", found.schedule()).exits(1);
+        replay("git-prune/fixed", found.schedule()).exits(0);
+    }
+
+    @Test
+    @Tag("stress")
+    void gitPruneWithAGracePeriodIsSafe() {
+        assumeTrue(Exploration.isDeep(), "runs with -Dlockstep.depth=deep");
+
+        assertThat(explore("git-prune/fixed", "--preemptions", 1).exits(0).out())
+                .contains("exhausted (1 preemption)");
+    }
+
+    @Test
+    void theBenchmarkPairPassesASchedule() {
+        assertThat(replay("append/race", "a*3 b*3").exits(0).out())
+                .contains("write log", "no finding in this schedule");
+    }
+}

@@ -1,0 +1,90 @@
+package dev.lockstep.harness.internal.ptrace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lockstep.harness.Outcome;
+import dev.lockstep.harness.internal.driver.ActorFailure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ProcessTreeTest extends DriverFixture {
+    @Test
+    void takesThePipelinesCallsInOneOrderAndSaysThatThereAreOthers() {
+        var actor = start("(i=0; while [ $i -lt 2000 ]; do i=$((i+1)); done; : > $R/slow) | : > $R/quick");
+
+        assertThat(finish(actor)).containsExactly("create slow ok", "create quick ok", "exit ok");
+        assertThat(actor.takeUnmodelled()).singleElement().asString().contains("two file operations ready at once");
+    }
+
+    @Test
+    void aPipelineWithOneEndUnderTheRootIsFullyModelled() {
+        var actor = start("echo hello > $R/f; cat $R/f | tr a-z A-Z");
+
+        finish(actor);
+
+        assertThat(actor.outcome()).isEqualTo(new Outcome.Exited(0, "HELLO\n", ""));
+        assertThat(actor.takeUnmodelled()).isEmpty();
+    }
+
+    @Test
+    void theWatchdogEndsAnActorThatWaitsForEver() {
+        var actor = start("mkfifo never; cat never", Duration.ofMillis(50));
+
+        assertThatThrownBy(actor::pending).isInstanceOf(ActorFailure.class).hasMessageContaining("FIFO");
+    }
+
+    @Test
+    void closingAnActorEndsEvenAChildInAnotherSession() throws IOException {
+        var actor = start("setsid sleep 600 & echo $! > pid; : > $R/f");
+        next(actor);
+
+        actor.close();
+
+        assertThat(isRunning(out.resolve("pid"))).isFalse();
+    }
+
+    @Test
+    void aScriptLeavesNothingInTheBackground() throws Exception {
+        Path log = out.resolve("log");
+        var command = new ShellCommand("sleep 600 & echo $! > pid; exit 4", out, Map.of(), log, log);
+
+        assertThat(Script.run(command, Duration.ofMinutes(2))).isEqualTo(4);
+        assertThat(isRunning(out.resolve("pid"))).isFalse();
+    }
+
+    @Test
+    void anActorInheritsNoDescriptorAndNoInput() throws IOException {
+        try (var open = Files.newOutputStream(out.resolve("open-in-the-test"))) {
+            var actor = start("cat; ls /proc/$$/fd; true");
+
+            finish(actor);
+
+            assertThat(actor.outcome()).isEqualTo(new Outcome.Exited(0, "0\n1\n2\n", ""));
+        }
+    }
+
+    @Test
+    void saysInOneLineThatAnotherSystemIsNotSupported() {
+        assertThat(Support.probe("Linux", "aarch64"))
+                .contains("native actors cannot run: they need Linux on x86-64, and this is Linux on aarch64");
+    }
+
+    /** An orphan stays a zombie until init gets round to it. */
+    private static boolean isRunning(Path pidFile) throws IOException {
+        Path stat = Path.of("/proc", Files.readString(pidFile).strip(), "stat");
+        try {
+            return !Files.readString(stat).matches("(?s).*\\) [ZX] .*");
+        } catch (IOException e) {
+            if (e instanceof NoSuchFileException || !Files.exists(stat)) {
+                return false;
+            }
+            throw e;
+        }
+    }
+}
