@@ -50,6 +50,10 @@ public record Prune(PruneMode mode, int batch, Duration later) implements Progra
         report.kept().forEach(entry -> context.note(Guarantees.REPORTED_KEPT + entry.sessionId()));
         String removed = report.dryRun() ? Guarantees.REPORTED_KEPT : Guarantees.REPORTED_REMOVED;
         report.removed().forEach(entry -> context.note(removed + entry.sessionId()));
+        return summary(report);
+    }
+
+    public static Report summary(PruneReport report) {
         return new Report(
                 report.removed().stream().map(PruneReport.Entry::sessionId).toList(),
                 reasons(report.kept()),

@@ -1,0 +1,94 @@
+package dev.lockstep.scenarios;
+
+import static dev.lockstep.sessions.fixtures.JpFiles.session;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lockstep.harness.Exploration;
+import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.Lockstep;
+import dev.lockstep.harness.Outcome;
+import dev.lockstep.harness.State;
+import dev.lockstep.scenarios.support.JpPrune;
+import dev.lockstep.scenarios.support.JpTurn;
+import dev.lockstep.scenarios.support.Prune;
+import dev.lockstep.sessions.fixtures.JpFiles;
+import java.io.IOException;
+import java.util.Locale;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@Tag("stress")
+@ExtendWith(Lockstep.class)
+class JpExplorationTest {
+    private static Exploration explore(String name) {
+        return Exploration.named(name)
+                .actor("prune", new JpPrune())
+                .afterEachStep("jp sees no half conversation", JpTurn::seesOnlyWholeCopies);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void noOrderTakesAConversationFromATurn(JpTurn turn) {
+        // Each copy that such a turn changes multiplies the orders.
+        boolean changesCopies = turn == JpTurn.RETITLES || turn == JpTurn.CLEARS_THE_EXPIRY;
+        int copies = changesCopies && !Exploration.isDeep() ? 1 : 2;
+        String action = turn.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        explore("jp prune against a turn that " + action + (copies == 1 ? " (one copy)" : " (two copies)"))
+                .setup(root -> JpTurn.withExpiredCopies(root, copies))
+                .actor("turn", turn)
+                .atEnd("the turn and the report agree with the disk", state -> agreeWithTheDisk(turn, copies, state))
+                .verify();
+    }
+
+    private static void agreeWithTheDisk(JpTurn turn, int copies, State state) throws IOException {
+        assertThat(state.outcome("turn")).as("the turn's end").isInstanceOf(Outcome.Returned.class);
+        boolean removed = !state.result("prune", Prune.Report.class).removed().isEmpty();
+        boolean ran = state.result("turn", String.class).equals(JpTurn.DONE);
+        assertThat(JpTurn.copies(new JpFiles(state.root()))).as("copies left").hasSize(removed ? 0 : copies);
+        if (!ran) {
+            assertThat(removed).as("a turn is refused only for a removal").isTrue();
+        } else if (turn == JpTurn.CLEARS_THE_EXPIRY || turn == JpTurn.ACTIVATES) {
+            assertThat(removed).as("removed although the turn saved it").isFalse();
+        }
+    }
+
+    @Test
+    void theNextPruneFinishesWhateverHappenedToTheLast() {
+        explore("faults in jp prune")
+                .setup(root -> JpTurn.withExpiredCopies(root, 2))
+                .killAtEachStep("prune")
+                .errorAtEachStep("prune", IoError.EIO)
+                .atEnd("a fault surfaces as an IOException", JpExplorationTest::throwsOnlyIoExceptions)
+                .recovery("next-prune", new JpPrune(), state -> {
+                    JpFiles files = new JpFiles(state.root());
+                    assertThat(files.local().resolve("conversations")).isEmptyDirectory();
+                    assertThat(files.user().resolve("conversations")).isEmptyDirectory();
+                })
+                .verify();
+    }
+
+    @Test
+    void noErrorMakesAnActiveConversationLookIdle() {
+        explore("errors in jp prune beside an active conversation")
+                .setup(root -> session(JpTurn.withExpiredCopies(root, 2).user(), "terminal", 1))
+                .errorAtEachStep("prune", IoError.EACCES)
+                .atEnd("a fault surfaces as an IOException", JpExplorationTest::throwsOnlyIoExceptions)
+                .atEnd(
+                        "it stays",
+                        state -> assertThat(JpTurn.copies(new JpFiles(state.root())))
+                                .hasSize(2))
+                .verify();
+    }
+
+    private static void throwsOnlyIoExceptions(State state) {
+        if (state.outcome("prune") instanceof Outcome.Threw threw) {
+            assertThat(state.faulted("prune"))
+                    .as("threw %s with no fault", threw.exception())
+                    .isTrue();
+            assertThat(threw.exception()).isInstanceOf(IOException.class);
+        }
+    }
+}
