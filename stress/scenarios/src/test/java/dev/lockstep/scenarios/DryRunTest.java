@@ -1,14 +1,15 @@
 package dev.lockstep.scenarios;
 
+import static dev.lockstep.harness.StepMatcher.step;
 import static dev.lockstep.scenarios.support.Prune.OPEN;
 import static dev.lockstep.scenarios.support.Prune.PARENT_OF_KEPT;
 import static dev.lockstep.scenarios.support.Prune.UPDATED;
-import static dev.lockstep.scenarios.support.Stores.AFTER_THE_PLAN;
 import static dev.lockstep.scenarios.support.Use.Kind.APPEND;
 import static dev.lockstep.scenarios.support.Use.Kind.FORK;
 import static dev.lockstep.scenarios.support.Use.Kind.RESUME;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lockstep.harness.Op;
 import dev.lockstep.harness.Stage;
 import dev.lockstep.scenarios.support.Guarantees;
 import dev.lockstep.scenarios.support.Prune;
@@ -26,7 +27,8 @@ class DryRunTest {
         try (Stage stage = Stage.open(pruning.mode() + " after a late " + change)) {
             Guarantees.watch(stage, Stores::oldWithParent);
             var prune = stage.actor("prune", pruning);
-            prune.runUntil(AFTER_THE_PLAN);
+            // The plan's last step, since a dry run that checks nothing has no first step of removal.
+            prune.runThrough(step(Op.CLOSE, "store/parent/lease.lock"));
             switch (change) {
                 case "fork" -> stage.actor(change, FORK.of("old")).runToExit();
                 case "write" -> stage.actor(change, APPEND.of("old")).runToExit();

@@ -136,7 +136,7 @@ public final class Guarantees {
         return state.trace().steps().stream()
                 .anyMatch(step -> !step.actor().equals(report.actor())
                         && step.changedDisk()
-                        && step.target().equals(STORE + "/" + id + "/pruned-" + id + ".json"));
+                        && step.path().equals(STORE + "/" + id + "/metadata.json"));
     }
 
     private void checkSession(String id, OnDisk session) {
