@@ -14,10 +14,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Trials of a Java project. Each thread borrows a job: a warm compiler and a warm JVM. */
@@ -94,7 +96,7 @@ public final class JavaBench implements Bench {
 
     private Optional<String> compileMutant(Javac javac, List<FileEdit> edits, Path mutant) throws IOException {
         Map<Path, String> sources = new TreeMap<>();
-        boolean outlineChanged = false;
+        List<Predicate<String>> concerned = new ArrayList<>();
         for (FileEdit edit : edits) {
             Path file = config.root().resolve(edit.path());
             boolean isSource = edit.path().endsWith(".java");
@@ -107,17 +109,23 @@ public final class JavaBench implements Bench {
                 return Optional.of(edit.path() + ": a row cannot delete a file of a [java] project");
             } else if (isSource) {
                 sources.put(file, after);
-                String before = edit.before();
-                outlineChanged |= before == null
-                        || !Outline.of(javac.parse(file, before)).equals(Outline.of(javac.parse(file, after)));
+                Outline from = Outline.of(javac.parse(file, Objects.toString(edit.before(), "")));
+                Outline to = Outline.of(javac.parse(file, after));
+                if (!from.isSameAs(to)) {
+                    concerned.add(from.concerned(to));
+                }
             } else {
                 Path resource = mutant.resolve(root.get().relativize(file));
                 Files.createDirectories(resource.getParent());
                 Files.writeString(resource, after);
             }
         }
-        if (outlineChanged) {
-            read(concat(mode.sources(), mode.testSources())).forEach(sources::putIfAbsent);
+        if (!concerned.isEmpty()) {
+            read(concat(mode.sources(), mode.testSources())).forEach((file, text) -> {
+                if (concerned.stream().anyMatch(change -> change.test(text))) {
+                    sources.putIfAbsent(file, text);
+                }
+            });
         }
         return javac.compile(sources, concat(unpatched, layout.libraries()), mutant);
     }

@@ -1,5 +1,7 @@
 package dev.lockstep.matrix.internal.jvm;
 
+import static java.util.Objects.requireNonNull;
+
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.MethodTree;
@@ -9,6 +11,11 @@ import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,22 +26,47 @@ import org.jspecify.annotations.Nullable;
 final class Outline {
     private final StringBuilder visible = new StringBuilder();
     private final StringBuilder privateConstants = new StringBuilder();
+    /** Signatures, by name, of the methods that another file can only depend on by spelling that name. */
+    private final Map<String, String> byName = new TreeMap<>();
+
     private boolean exportsConstant;
+    private String shape = "";
 
     private Outline() {}
 
-    static String of(CompilationUnitTree unit) {
+    static Outline of(CompilationUnitTree unit) {
         var outline = new Outline();
-        unit.getTypeDecls().forEach(type -> outline.add(type, false));
+        unit.getTypeDecls().forEach(type -> outline.add(type, null));
         String members = outline.visible + (outline.exportsConstant ? outline.privateConstants.toString() : "");
+        String signatures = members + outline.byName.values();
         List<String> imports = unit.getImports().stream()
                 .map(line -> line.getQualifiedIdentifier().toString())
-                .filter(name -> name.endsWith("*") || members.contains(name.substring(name.lastIndexOf('.') + 1)))
+                .filter(name -> name.endsWith("*") || signatures.contains(name.substring(name.lastIndexOf('.') + 1)))
                 .toList();
-        return unit.getPackageName() + "\n" + imports + "\n" + members;
+        outline.shape = unit.getPackageName() + "\n" + imports + "\n" + members;
+        return outline;
     }
 
-    private void add(Tree tree, boolean inRecord) {
+    /** Tells, from a source file's text, whether the change from this outline to the other may concern it. */
+    Predicate<String> concerned(Outline other) {
+        if (!shape.equals(other.shape)) {
+            return source -> true;
+        }
+        List<String> changed = changedMethods(other);
+        return source -> changed.stream().anyMatch(source::contains);
+    }
+
+    boolean isSameAs(Outline other) {
+        return shape.equals(other.shape) && changedMethods(other).isEmpty();
+    }
+
+    private List<String> changedMethods(Outline other) {
+        return Stream.concat(byName.keySet().stream(), other.byName.keySet().stream())
+                .filter(name -> !Objects.equals(byName.get(name), other.byName.get(name)))
+                .toList();
+    }
+
+    private void add(Tree tree, @Nullable ClassTree owner) {
         if (tree instanceof ClassTree type) {
             line(
                     type.getModifiers(),
@@ -45,30 +77,47 @@ final class Outline {
                     type.getImplementsClause(),
                     type.getPermitsClause(),
                     "{");
-            type.getMembers().forEach(member -> add(member, type.getKind() == Tree.Kind.RECORD));
+            type.getMembers().forEach(member -> add(member, type));
             line("}");
         } else if (tree instanceof MethodTree method) {
-            // A private constructor takes away the default one.
-            if (!isPrivate(method.getModifiers()) || method.getReturnType() == null) {
-                line(
-                        method.getModifiers(),
-                        method.getTypeParameters(),
-                        method.getReturnType(),
-                        method.getName(),
-                        method.getParameters(),
-                        method.getThrows(),
-                        method.getDefaultValue());
-            }
+            addMethod(method, requireNonNull(owner));
         } else if (tree instanceof VariableTree field) {
             boolean constant = field.getInitializer() != null
                     && (field.getType() instanceof PrimitiveTypeTree
                             || field.getType().toString().endsWith("String"));
-            if (inRecord || !isPrivate(field.getModifiers())) {
+            if (requireNonNull(owner).getKind() == Tree.Kind.RECORD || !isPrivate(field.getModifiers())) {
                 line(field.getModifiers(), field.getType(), field.getName(), constant ? field.getInitializer() : "");
                 exportsConstant |= constant;
             } else if (constant) {
                 privateConstants.append(field).append('\n');
             }
+        }
+    }
+
+    private void addMethod(MethodTree method, ClassTree owner) {
+        boolean constructor = method.getReturnType() == null;
+        // A private constructor takes away the default one.
+        if (isPrivate(method.getModifiers()) && !constructor) {
+            return;
+        }
+        String name = method.getName().toString();
+        String signature = Arrays.toString(new Object[] {
+            owner.getSimpleName(),
+            method.getModifiers(),
+            method.getTypeParameters(),
+            method.getReturnType(),
+            name,
+            method.getParameters(),
+            method.getThrows(),
+            method.getDefaultValue()
+        });
+        boolean hasNoSubclass = owner.getKind() == Tree.Kind.RECORD
+                || owner.getModifiers().getFlags().contains(Modifier.FINAL);
+        // try-with-resources and for-each call close and iterator without naming them.
+        if (hasNoSubclass && !constructor && !name.equals("close") && !name.equals("iterator")) {
+            byName.merge(name, signature, String::concat);
+        } else {
+            line(signature);
         }
     }
 

@@ -39,10 +39,26 @@ class RecompilingTest {
     void otherFilesAreRecompiledOnlyIfTheyCanSeeTheEdit(String from, String to, boolean visible) throws IOException {
         Path file = Path.of("A.java");
         try (var javac = new Javac(Path.of(""), List.of())) {
-            String before = Outline.of(javac.parse(file, SOURCE));
-            String after = Outline.of(javac.parse(file, SOURCE.replace(from, to)));
+            Outline before = Outline.of(javac.parse(file, SOURCE));
+            Outline after = Outline.of(javac.parse(file, SOURCE.replace(from, to)));
 
-            assertThat(!after.equals(before)).isEqualTo(visible);
+            assertThat(before.concerned(after).test("class B {}")).isEqualTo(visible);
+            assertThat(before.isSameAs(after)).isEqualTo(!visible);
+        }
+    }
+
+    @Test
+    void aMethodOfAFinalClassConcernsOnlyTheFilesThatNameIt() throws IOException {
+        Path file = Path.of("A.java");
+        try (var javac = new Javac(Path.of(""), List.of())) {
+            Outline before = Outline.of(javac.parse(file, "final class A { void hold(Object x) {} }"));
+            Outline overloaded =
+                    Outline.of(javac.parse(file, "final class A { void hold(Object x) {} void hold(String x) {} }"));
+            Outline closing = Outline.of(javac.parse(file, "final class A { void hold(Object x) {} void close() {} }"));
+
+            assertThat(before.isSameAs(overloaded)).isFalse();
+            assertThat(before.concerned(overloaded)).accepts("a.hold(name);").rejects("new A();");
+            assertThat(before.concerned(closing)).accepts("new A();");
         }
     }
 
