@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * test and closes it. Use it from one thread.
  */
 public final class Stage implements AutoCloseable {
+    private static final int MAX_STEPS = 50_000;
+
     private final Scratch scratch = Scratch.create();
     private final Run run = new Run(scratch, new Run.Options(false, true, false, Run.Options.defaultPatience()));
     private final List<Check> eachStep = new ArrayList<>();
@@ -101,9 +103,12 @@ public final class Stage implements AutoCloseable {
 
     Step take(int actor, @Nullable Fault fault) {
         try {
-            run.take(actor, fault);
+            if (run.stepsTaken(actor) >= MAX_STEPS) {
+                throw run.trouble(actor, "has taken " + MAX_STEPS + " steps, and seems to be in an endless loop");
+            }
+            Step step = run.take(actor, fault).step();
             Check.all(eachStep, run);
-            return run.lastStep().orElseThrow();
+            return step;
         } catch (Trouble trouble) {
             throw explain(trouble);
         }

@@ -40,7 +40,8 @@ class CleanUpTest {
     /** SIGTERM stands for Ctrl-C, which a JVM started in the background ignores. Both run the shutdown hooks. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void noWorkerOutlivesTheHarnessAndASignalLeavesNoDirectory(boolean sigkill, @TempDir Path scratch) throws Exception {
+    void noWorkerOutlivesTheHarnessAndASignalLeavesNoDirectory(boolean sigkill, @TempDir Path scratch)
+            throws Exception {
         Process harness = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
@@ -52,10 +53,16 @@ class CleanUpTest {
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         try {
-            ProcessHandle worker = ProcessHandle.of(Long.parseLong(harness.inputReader().readLine())).orElseThrow();
+            ProcessHandle worker = ProcessHandle.of(
+                            Long.parseLong(harness.inputReader().readLine()))
+                    .orElseThrow();
             assertThat(scratch).isNotEmptyDirectory();
 
-            assertThat(sigkill ? harness.toHandle().destroyForcibly() : harness.toHandle().destroy()).isTrue();
+            assertThat(
+                            sigkill
+                                    ? harness.toHandle().destroyForcibly()
+                                    : harness.toHandle().destroy())
+                    .isTrue();
 
             harness.waitFor();
             worker.onExit().get(1, TimeUnit.MINUTES);

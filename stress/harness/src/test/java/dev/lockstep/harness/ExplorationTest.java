@@ -34,18 +34,24 @@ class ExplorationTest {
     void aFailureHasTheInvariantTheAssertionTheTraceAndTheReplay() {
         assertThatThrownBy(Counter.racy("counter")::verify)
                 .isInstanceOf(AssertionError.class)
-                .hasMessageContainingAll("Violated: no update is lost", "but was: \"1\"", "write count", "Replay: -Dlockstep.replay='a*3 b* a*'");
+                .hasMessageContainingAll(
+                        "Violated: no update is lost",
+                        "but was: \"1\"",
+                        "write count",
+                        "Replay: -Dlockstep.replay='a*3 b* a*'");
     }
 
     @Test
     void aBoundHidesWhatNeedsMorePreemptionsAndSaysSo() {
-        assertThat(Counter.racy("counter").preemptions(0).run()).hasToString("counter: no finding in 2 schedules, exhausted (0 preemptions)");
+        assertThat(Counter.racy("counter").preemptions(0).run())
+                .hasToString("counter: no finding in 2 schedules, exhausted (0 preemptions)");
         assertThat(Counter.racy("counter").preemptions(1).run().finding()).isPresent();
     }
 
     @Test
     void theCountOfOrdersIsWhatBruteForceRuns() {
-        ExplorationResult reduced = Counter.unchecked("counter").countingOrders().run();
+        ExplorationResult reduced =
+                Counter.unchecked("counter").countingOrders().run();
 
         assertThat(reduced.schedules()).isEqualTo(4);
         assertThat(reduced.orders()).contains(BigInteger.valueOf(252));
@@ -55,7 +61,13 @@ class ExplorationTest {
     @Test
     void aRandomSearchFindsTheRaceAndShrinksItToTwoSwitches() {
         for (long seed = 1; seed <= 5; seed++) {
-            assertThat(Counter.racy("counter").random(seed).run().finding().orElseThrow().schedule()).isIn("a*3 b* a*", "b*3 a* b*");
+            assertThat(Counter.racy("counter")
+                            .random(seed)
+                            .run()
+                            .finding()
+                            .orElseThrow()
+                            .schedule())
+                    .isIn("a*3 b* a*", "b*3 a* b*");
         }
     }
 
@@ -77,8 +89,10 @@ class ExplorationTest {
 
     @Test
     void aSearchThatIsCutOffFailsUnlessThatIsAccepted() {
-        assertThatThrownBy(Counter.unchecked("counter").maxSchedules(3)::verify).hasMessageContaining("NOT exhausted: the schedule budget ran out");
-        assertThatThrownBy(Counter.unchecked("counter").timeBudget(Duration.ZERO)::verify).hasMessageContaining("the time budget ran out");
+        assertThatThrownBy(Counter.unchecked("counter").maxSchedules(3)::verify)
+                .hasMessageContaining("NOT exhausted: the schedule budget ran out");
+        assertThatThrownBy(Counter.unchecked("counter").timeBudget(Duration.ZERO)::verify)
+                .hasMessageContaining("the time budget ran out");
         Counter.unchecked("counter").maxSchedules(3).acceptUnfinished().verify();
         Counter.unchecked("counter").maxSchedules(4).verify();
     }
@@ -108,19 +122,25 @@ class ExplorationTest {
 
         assertThatThrownBy(Exploration.named("alone").actor("fickle", fickle).acceptUnfinished()::verify)
                 .hasMessageContaining("Nondeterministic: at step 2 of the same schedule, fickle did mkdir");
-        assertThat(Counter.unchecked("among others").actor("fickle", fickle).bruteForce().run().finding())
+        assertThat(Counter.unchecked("among others")
+                        .actor("fickle", fickle)
+                        .bruteForce()
+                        .run()
+                        .finding())
                 .map(Finding::kind)
                 .contains(Finding.Kind.NONDETERMINISM);
     }
 
     @Test
     void temporaryNamesThatDifferInEachRunGiveTheSameSearchAsFixedOnes() {
-        Program<Long> sweep = context -> Files.list(context.root()).filter(Files::exists).count();
+        Program<Long> sweep =
+                context -> Files.list(context.root()).filter(Files::exists).count();
         List<Long> schedules = Stream.of(true, false)
                 .map(random -> Exploration.named("temporary")
                         .actor("writer", context -> {
                             Path root = context.root();
-                            Path file = random ? Files.createTempFile(root, "", "") : Files.createFile(root.resolve("t"));
+                            Path file =
+                                    random ? Files.createTempFile(root, "", "") : Files.createFile(root.resolve("t"));
                             return Files.move(file, root.resolve("done"), StandardCopyOption.ATOMIC_MOVE);
                         })
                         .actor("a", sweep)
@@ -138,20 +158,31 @@ class ExplorationTest {
         Exploration exploration = Exploration.named("states")
                 .actor("a", makes("a"))
                 .actor("b", makes("b"))
-                .afterEachStep("b never comes first", state ->
-                        assertThat(Files.exists(state.root().resolve("a")) || !Files.exists(state.root().resolve("b"))).isTrue());
+                .afterEachStep(
+                        "b never comes first",
+                        state -> assertThat(Files.exists(state.root().resolve("a"))
+                                        || !Files.exists(state.root().resolve("b")))
+                                .isTrue());
 
         assertThat(exploration.run().exhausted()).isTrue();
-        assertThat(exploration.throughEveryState().run().finding()).map(Finding::schedule).contains("b");
+        assertThat(exploration.throughEveryState().run().finding())
+                .map(Finding::schedule)
+                .contains("b");
     }
 
     @Test
     void anExceptionFailsTheSearchUnlessAnInvariantLooksAtIt() {
-        Exploration exploration = Exploration.named("throws").actor("a", makes("same")).actor("b", makes("same"));
+        Exploration exploration =
+                Exploration.named("throws").actor("a", makes("same")).actor("b", makes("same"));
 
-        assertThatThrownBy(exploration::verify).hasMessageContainingAll("b threw, and no invariant looked", "FileAlreadyExistsException");
+        assertThatThrownBy(exploration::verify)
+                .hasMessageContainingAll("b threw, and no invariant looked", "FileAlreadyExistsException");
         exploration
-                .atEnd("one wins", state -> assertThat(List.of(state.outcome("a"), state.outcome("b"))).filteredOn(Outcome.Threw.class::isInstance).hasSize(1))
+                .atEnd(
+                        "one wins",
+                        state -> assertThat(List.of(state.outcome("a"), state.outcome("b")))
+                                .filteredOn(Outcome.Threw.class::isInstance)
+                                .hasSize(1))
                 .verify();
     }
 
@@ -159,9 +190,14 @@ class ExplorationTest {
     void aMappedFileMakesTheSearchNotExhaustive() {
         ExplorationResult result = Exploration.named("map")
                 .setup(root -> Files.writeString(root.resolve("file"), "x"))
-                .actor("mapper", context -> FileChannel.open(context.root().resolve("file"), StandardOpenOption.READ, StandardOpenOption.WRITE)
-                        .map(FileChannel.MapMode.READ_WRITE, 0, 1)
-                        .get())
+                .actor(
+                        "mapper",
+                        context -> FileChannel.open(
+                                        context.root().resolve("file"),
+                                        StandardOpenOption.READ,
+                                        StandardOpenOption.WRITE)
+                                .map(FileChannel.MapMode.READ_WRITE, 0, 1)
+                                .get())
                 .run();
 
         assertThat(result.exhausted()).isFalse();

@@ -32,14 +32,16 @@ class ExtensionTest {
     static class Examples {
         @Test
         void fails(Stage stage) {
-            stage.actor("maker", context -> Files.createDirectory(context.root().resolve("made"))).runToExit();
+            stage.actor("maker", context -> Files.createDirectory(context.root().resolve("made")))
+                    .runToExit();
             assertThat("kept").as("the verdict").isEqualTo("removed");
         }
 
         @Test
         @Scenario("A <named> scenario")
         void named(Stage stage) {
-            stage.actor("locker", context -> context.flock(context.root()).tryLock(LockHandle.Mode.EXCLUSIVE)).runToExit();
+            stage.actor("locker", context -> context.flock(context.root()).tryLock(LockHandle.Mode.EXCLUSIVE))
+                    .runToExit();
         }
 
         @Test
@@ -53,9 +55,12 @@ class ExtensionTest {
         try (var directory = new Setting("lockstep.reports", reports);
                 var enabled = new Setting("lockstep.examples", true)) {
             String parameters = method.equals("explores") ? "" : Stage.class.getName();
-            LauncherFactory.create().execute(
-                    LauncherDiscoveryRequestBuilder.request().selectors(DiscoverySelectors.selectMethod(Examples.class, method, parameters)).build(),
-                    listener);
+            LauncherFactory.create()
+                    .execute(
+                            LauncherDiscoveryRequestBuilder.request()
+                                    .selectors(DiscoverySelectors.selectMethod(Examples.class, method, parameters))
+                                    .build(),
+                            listener);
         }
         return listener.getSummary();
     }
@@ -70,7 +75,8 @@ class ExtensionTest {
 
     @Test
     void aTestsOwnFailureKeepsItsTextAndGainsTheTraceAndATimeline() throws IOException {
-        assertThat(run("fails").getFailures().get(0).getException()).hasMessageContainingAll("[the verdict]", "\"removed\"", "1  mkdir made");
+        assertThat(run("fails").getFailures().get(0).getException())
+                .hasMessageContainingAll("[the verdict]", "\"removed\"", "1  mkdir made");
         assertThat(onlyTimeline().get("failure").asText()).contains("[the verdict]");
     }
 
@@ -103,7 +109,9 @@ class ExtensionTest {
         Counter.racy("broken").preemptions(1).reportTo(reports).run();
         Counter.unchecked("fixed").reportTo(reports).run();
 
-        JsonNode all = new ObjectMapper().readTree(reports.resolve("exploration.json").toFile()).get("explorations");
+        JsonNode all = new ObjectMapper()
+                .readTree(reports.resolve("exploration.json").toFile())
+                .get("explorations");
         assertThat(all.findValuesAsText("name")).containsExactly("broken", "fixed");
         assertThat(all.findValuesAsText("exhausted")).containsExactly("false", "true");
         assertThat(all.findValuesAsText("bound")).containsExactly("1 preemption", "");

@@ -22,14 +22,19 @@ class FaultsTest {
     };
 
     private static Exploration overwrite() {
-        return Exploration.named("overwrite").setup(root -> Files.writeString(root.resolve("file"), "old")).actor("writer", OVERWRITES);
+        return Exploration.named("overwrite")
+                .setup(root -> Files.writeString(root.resolve("file"), "old"))
+                .actor("writer", OVERWRITES);
     }
 
     private static Set<String> endStates(Exploration exploration) {
         Set<String> states = new TreeSet<>();
-        exploration.atEnd("record", state -> states.add(Files.readString(state.root().resolve("file"))
-                        + (state.trace().noted("writer", "acknowledged") ? " acknowledged" : "")
-                        + (Files.exists(state.root().resolve("finally")) ? " finally" : "")))
+        exploration
+                .atEnd(
+                        "record",
+                        state -> states.add(Files.readString(state.root().resolve("file"))
+                                + (state.trace().noted("writer", "acknowledged") ? " acknowledged" : "")
+                                + (Files.exists(state.root().resolve("finally")) ? " finally" : "")))
                 .verify();
         return states;
     }
@@ -38,7 +43,8 @@ class FaultsTest {
     void aKillComesBeforeEachStepAndRunsNoFinallyBlock() {
         assertThat(endStates(overwrite().killAtEachStep("writer")))
                 .containsExactly("", "new! acknowledged", "new! acknowledged finally", "old");
-        assertThat(overwrite().killAtEachStep("writer").run().bound()).isEqualTo("modelled kill of writer at each step");
+        assertThat(overwrite().killAtEachStep("writer").run().bound())
+                .isEqualTo("modelled kill of writer at each step");
     }
 
     @Test
@@ -58,30 +64,53 @@ class FaultsTest {
         Exploration.named("cold")
                 .cold()
                 .actor("pid", context -> ProcessHandle.current().pid())
-                .atEnd("new", state -> assertThat(pids.add(state.result("pid", Long.class))).isTrue())
+                .atEnd(
+                        "new",
+                        state -> assertThat(pids.add(state.result("pid", Long.class)))
+                                .isTrue())
                 .verify();
 
-        assertThat(pids).hasSize(2).allSatisfy(pid -> assertThat(ProcessHandle.of(pid)).isEmpty());
+        assertThat(pids)
+                .hasSize(2)
+                .allSatisfy(pid -> assertThat(ProcessHandle.of(pid)).isEmpty());
     }
 
     @Test
     void eachStepFailsWithEachErrorThatFitsIt() {
         Set<String> failures = new TreeSet<>();
 
-        Set<String> states = endStates(overwrite().errorAtEachStep("writer").afterEachStep("record", state ->
-                state.lastStep().filter(step -> !step.succeeded()).ifPresent(step -> failures.add(step.op() + " " + step.result()))));
+        Set<String> states = endStates(overwrite()
+                .errorAtEachStep("writer")
+                .afterEachStep(
+                        "record",
+                        state -> state.lastStep()
+                                .filter(step -> !step.succeeded())
+                                .ifPresent(step -> failures.add(step.op() + " " + step.result()))));
 
         assertThat(states).contains("ne finally", " finally", "old finally");
-        assertThat(failures).containsExactly("create EACCES", "create EIO", "create EMFILE", "create ENOSPC", "mkdir EACCES", "mkdir EIO",
-                "mkdir ENOSPC", "write EIO", "write ENOSPC", "write ENOSPC after a short write");
+        assertThat(failures)
+                .containsExactly(
+                        "create EACCES",
+                        "create EIO",
+                        "create EMFILE",
+                        "create ENOSPC",
+                        "mkdir EACCES",
+                        "mkdir EIO",
+                        "mkdir ENOSPC",
+                        "write EIO",
+                        "write ENOSPC",
+                        "write ENOSPC after a short write");
     }
 
     @Test
     void theRecoveryRunsAfterAFaultAndItsFindingReplays() {
         Exploration exploration = overwrite()
                 .killAtEachStep("writer")
-                .recovery("reader", context -> Files.readString(context.root().resolve("file")),
-                        state -> assertThat(state.result("reader", String.class)).isIn("old", "new!"));
+                .recovery(
+                        "reader",
+                        context -> Files.readString(context.root().resolve("file")),
+                        state ->
+                                assertThat(state.result("reader", String.class)).isIn("old", "new!"));
 
         Finding finding = exploration.run().finding().orElseThrow();
 
@@ -102,9 +131,14 @@ class FaultsTest {
                     Files.delete(Files.createFile(context.root().resolve("half")));
                     return null;
                 })
-                .atEnd("nothing half done is seen", state -> assertThat(state.result("reader", Boolean.class)).isFalse());
+                .atEnd(
+                        "nothing half done is seen",
+                        state -> assertThat(state.result("reader", Boolean.class))
+                                .isFalse());
         exploration.verify();
 
-        assertThat(exploration.killAtEachStep("writer").run().finding()).map(Finding::schedule).contains("writer*3 writer:kill reader*");
+        assertThat(exploration.killAtEachStep("writer").run().finding())
+                .map(Finding::schedule)
+                .contains("writer*3 writer:kill reader*");
     }
 }

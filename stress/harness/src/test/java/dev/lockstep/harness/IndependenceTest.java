@@ -30,7 +30,8 @@ class IndependenceTest {
                     case "stat" -> Files.size(path);
                     case "share" -> context.flock(path).tryLock(SHARED);
                     case "lock" -> context.flock(path).tryLock(EXCLUSIVE);
-                    case "fcntl" -> FileChannel.open(path, StandardOpenOption.WRITE).tryLock() != null;
+                    case "fcntl" ->
+                        FileChannel.open(path, StandardOpenOption.WRITE).tryLock() != null;
                     default -> throw new AssertionError(text);
                 };
             } catch (IOException e) {

@@ -6,7 +6,6 @@ import dev.lockstep.harness.fixtures.Setting;
 import dev.lockstep.harness.fixtures.Subject;
 import java.io.File;
 import java.io.IOException;
-import java.io.Serializable;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -15,7 +14,6 @@ import java.util.List;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A mutant that did not reach the worker would be judged on the original code. */
@@ -32,7 +30,17 @@ class OverlayTest {
                     }
                 }
                 """.formatted(answer));
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-cp", System.getProperty("java.class.path"), "-d", classes.toString(), source.toString()))
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-proc:none",
+                                "-cp",
+                                System.getProperty("java.class.path"),
+                                "-d",
+                                classes.toString(),
+                                source.toString()))
                 .isZero();
     }
 
@@ -41,7 +49,9 @@ class OverlayTest {
             @Override
             protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
                 Class<?> loaded = findLoadedClass(name);
-                return loaded != null ? loaded : name.contains("Subject") ? findClass(name) : super.loadClass(name, resolve);
+                return loaded != null
+                        ? loaded
+                        : name.contains("Subject") ? findClass(name) : super.loadClass(name, resolve);
             }
         };
     }
@@ -60,8 +70,11 @@ class OverlayTest {
         for (String answer : List.of("first", "second")) {
             compileMutant(classes, answer);
             try (URLClassLoader loader = childFirst(classes);
-                    var prepended = new Setting("java.class.path", classes + File.pathSeparator + System.getProperty("java.class.path"))) {
-                Program<?> mutant = (Program<?>) loader.loadClass(Subject.class.getName()).getConstructor().newInstance();
+                    var prepended = new Setting(
+                            "java.class.path", classes + File.pathSeparator + System.getProperty("java.class.path"))) {
+                Program<?> mutant = (Program<?>) loader.loadClass(Subject.class.getName())
+                        .getConstructor()
+                        .newInstance();
 
                 assertThat(runOnce(mutant)).isEqualTo(original.replace("original", answer));
                 assertThat(runOnce(context -> mutant.run(context))).isEqualTo(original.replace("original", answer));

@@ -41,13 +41,15 @@ class ReplayTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "a*6|step 6: a has ended or is blocked",
-        "a* b* a|step 11: a has ended or is blocked",
-        "a* a*|step 6: a has ended or is blocked",
-        "b*2 c|step 3: no actor is named c, only a, b",
-        "a b:EIO|step 2: b's pause start cannot fail with EIO"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "a*6|step 6: a has ended or is blocked",
+                "a* b* a|step 11: a has ended or is blocked",
+                "a* a*|step 6: a has ended or is blocked",
+                "b*2 c|step 3: no actor is named c, only a, b",
+                "a b:EIO|step 2: b's pause start cannot fail with EIO"
+            })
     void aScheduleThatDoesNotFitSaysAtWhichStep(String schedule, String why) {
         Finding finding = Counter.racy("counter").replay(schedule).finding().orElseThrow();
 
@@ -57,7 +59,9 @@ class ReplayTest {
 
     @Test
     void spacingAndTheCaseOfAFaultDoNotMatter() {
-        assertThat(Counter.racy("counter").replay(" a*2\r\n\ta:eio  b:KILL\n").finding()).map(Finding::schedule).contains("a*2 a:EIO b:kill a*");
+        assertThat(Counter.racy("counter").replay(" a*2\r\n\ta:eio  b:KILL\n").finding())
+                .map(Finding::schedule)
+                .contains("a*2 a:EIO b:kill a*");
     }
 
     @Test
@@ -86,7 +90,8 @@ class ReplayTest {
     void aMistypedPropertyIsRefused() {
         for (String shard : List.of("0/3", "4/3", "2", "a/b")) {
             try (var setting = new Setting("lockstep.shard", shard)) {
-                assertThatThrownBy(Counter.unchecked("counter")::verify).hasMessageStartingWith("lockstep.shard must be K/N");
+                assertThatThrownBy(Counter.unchecked("counter")::verify)
+                        .hasMessageStartingWith("lockstep.shard must be K/N");
             }
         }
         try (var depth = new Setting("lockstep.depth", "Deep")) {

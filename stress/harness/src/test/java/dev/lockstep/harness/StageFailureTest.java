@@ -30,7 +30,8 @@ class StageFailureTest {
 
         assertThatThrownBy(() -> actor.runUntil(delete("made")))
                 .isInstanceOf(AssertionError.class)
-                .hasMessageContainingAll("quitter ended without reaching delete made", "gave up", "last words", "1  mkdir made")
+                .hasMessageContainingAll(
+                        "quitter ended without reaching delete made", "gave up", "last words", "1  mkdir made")
                 .hasCauseInstanceOf(IOException.class);
         assertThatThrownBy(actor::runToExit).hasMessageContaining("quitter did not return");
     }
@@ -44,7 +45,8 @@ class StageFailureTest {
         });
 
         assertThatThrownBy(actor::runToExit)
-                .hasMessageContainingAll("crasher crashed: its JVM ended with exit code 3", "Its last step: mkdir made", "last words");
+                .hasMessageContainingAll(
+                        "crasher crashed: its JVM ended with exit code 3", "Its last step: mkdir made", "last words");
     }
 
     @Test
@@ -56,10 +58,24 @@ class StageFailureTest {
             return null;
         });
         // A warm worker, so that the patience need not cover the start of a JVM.
-        Exploration.named("warm up").actor("hanger", context -> Files.exists(context.root())).verify();
+        Exploration.named("warm up")
+                .actor("hanger", context -> Files.exists(context.root()))
+                .verify();
 
         assertThatThrownBy(exploration.patience(Duration.ofSeconds(2))::verify)
                 .hasMessageContainingAll("hanger hung", "Its last step: mkdir made", "last words");
+    }
+
+    @Test
+    @Tag("stress")
+    void anActorThatLoopsForEverFails(Stage stage) {
+        var actor = stage.actor("spinner", context -> {
+            while (true) {
+                context.pause("again");
+            }
+        });
+
+        assertThatThrownBy(actor::runToExit).hasMessageContainingAll("endless loop", "(49500 earlier steps)");
     }
 
     @Test
@@ -70,7 +86,8 @@ class StageFailureTest {
         };
         stage.actor("holder", locker).runUntil(exit());
 
-        assertThatThrownBy(stage.actor("waiter", locker)::runToExit).hasMessageContainingAll("waiter is blocked", "lock-ex .  blocked");
+        assertThatThrownBy(stage.actor("waiter", locker)::runToExit)
+                .hasMessageContainingAll("waiter is blocked", "lock-ex .  blocked");
     }
 
     @Test
@@ -82,17 +99,20 @@ class StageFailureTest {
             return null;
         });
 
-        assertThatThrownBy(actor::runToExit).hasMessageContainingAll("Violated: nothing is made", "before\\u001b[2J", "Schedule: maker*2");
+        assertThatThrownBy(actor::runToExit)
+                .hasMessageContainingAll("Violated: nothing is made", "before\\u001b[2J", "Schedule: maker*2");
     }
 
     @Test
     void aResultThatCannotTravelFailsEvenWhereExceptionsAreExpected(Stage stage) {
-        assertThatThrownBy(stage.actor("object", context -> new Object())::runToOutcome).hasMessageContaining("result must be serializable");
+        assertThatThrownBy(stage.actor("object", context -> new Object())::runToOutcome)
+                .hasMessageContaining("result must be serializable");
     }
 
     @Test
     void closingChecksTheEndInvariantsAndDeletesTheRootEvenSo() {
-        Stage stage = Stage.open("by hand").atEnd("never", state -> assertThat(state.root()).isNotEmptyDirectory());
+        Stage stage = Stage.open("by hand")
+                .atEnd("never", state -> assertThat(state.root()).isNotEmptyDirectory());
 
         assertThatThrownBy(stage::close).hasMessageContaining("Violated: never");
         assertThat(stage.root().getParent()).doesNotExist();

@@ -49,7 +49,8 @@ class SteppedFilesTest {
                 () -> Files.readSymbolicLink(file),
                 () -> link.toRealPath(),
                 () -> Files.isSameFile(link, file),
-                () -> Files.readAttributes(link, BasicFileAttributes.class, NOFOLLOW_LINKS).isSymbolicLink(),
+                () -> Files.readAttributes(link, BasicFileAttributes.class, NOFOLLOW_LINKS)
+                        .isSymbolicLink(),
                 () -> Files.newByteChannel(link, READ, NOFOLLOW_LINKS),
                 () -> Files.setLastModifiedTime(file, FileTime.fromMillis(1000)),
                 () -> Files.getLastModifiedTime(Files.copy(link, copy, COPY_ATTRIBUTES)),
@@ -59,7 +60,8 @@ class SteppedFilesTest {
                 () -> Files.readString(Files.move(file, copy, REPLACE_EXISTING)),
                 () -> Files.getAttribute(Files.createLink(root.resolve("hard"), copy), "unix:nlink"),
                 () -> useChannel(copy),
-                () -> Files.newByteChannel(root.resolve("brief"), CREATE_NEW, WRITE, DELETE_ON_CLOSE).size(),
+                () -> Files.newByteChannel(root.resolve("brief"), CREATE_NEW, WRITE, DELETE_ON_CLOSE)
+                        .size(),
                 () -> Files.deleteIfExists(Files.createTempFile(root, "a", ".tmp")),
                 () -> Files.deleteIfExists(root.resolve("dir")),
                 () -> Files.list(copy),
@@ -90,12 +92,15 @@ class SteppedFilesTest {
                 answers.add(e.toString());
             }
         }
-        return answers.stream().map(answer -> answer.replace(root.toString(), "ROOT")).toList();
+        return answers.stream()
+                .map(answer -> answer.replace(root.toString(), "ROOT"))
+                .toList();
     }
 
     @Test
     void eachCallGivesTheAnswerOrExceptionOfTheDefaultFileSystem(Stage stage, @TempDir Path plain) throws IOException {
-        assertThat(stage.actor("caller", context -> answers(context.root())).finish()).containsExactlyElementsOf(answers(plain.toRealPath()));
+        assertThat(stage.actor("caller", context -> answers(context.root())).finish())
+                .containsExactlyElementsOf(answers(plain.toRealPath()));
     }
 
     @Test
@@ -103,7 +108,10 @@ class SteppedFilesTest {
         Files.createFile(stage.root().resolve("new"));
         Files.createFile(stage.root().resolve("old"));
 
-        stage.actor("mover", context -> Files.move(context.root().resolve("new"), context.root().resolve("old"), REPLACE_EXISTING))
+        stage.actor(
+                        "mover",
+                        context -> Files.move(
+                                context.root().resolve("new"), context.root().resolve("old"), REPLACE_EXISTING))
                 .runUntil(StepMatcher.rename("old"));
 
         assertThat(stage.root().resolve("old")).doesNotExist();

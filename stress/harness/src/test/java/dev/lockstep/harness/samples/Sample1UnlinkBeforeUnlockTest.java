@@ -7,6 +7,7 @@ import dev.lockstep.harness.Program;
 import dev.lockstep.harness.SteppedLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -42,6 +43,7 @@ class Sample1UnlinkBeforeUnlockTest {
     }
 
     @Test
+    @Tag("stress")
     void checkingTheNameAfterLockingFixesIt() {
         threeOf(worker(true)).verify();
     }

@@ -7,6 +7,7 @@ import dev.lockstep.harness.Program;
 import dev.lockstep.harness.SteppedLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -44,6 +45,7 @@ class Sample2UnlinkAfterUnlockTest {
     }
 
     @Test
+    @Tag("stress")
     void unlinkingUnderTheLockFixesIt() {
         threeOf(worker(true)).verify();
     }

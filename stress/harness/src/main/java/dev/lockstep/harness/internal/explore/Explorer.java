@@ -137,8 +137,8 @@ public final class Explorer {
         Attempt attempt = requireNonNull(latest);
         Trouble trouble = attempt.trouble();
         if (trouble == null) {
-            // A search that shared no prefix between two schedules has not yet seen a step twice.
-            return plan.seed != null || schedules <= runner.sites.size() + 1 ? repeat(attempt) : null;
+            // A search may never have shared a prefix between two schedules, and so never seen a step twice.
+            return repeat(attempt);
         }
         boolean shrinkable = trouble.kind() == Finding.Kind.VIOLATION || trouble.kind() == Finding.Kind.DEADLOCK;
         return shrinkable ? new Shrinker(runner, plan.actorNames(), attempt).shrink() : attempt.finding();

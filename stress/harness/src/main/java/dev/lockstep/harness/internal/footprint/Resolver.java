@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a path on the real file system as the kernel would, and records each directory entry that it reads. */
@@ -26,6 +27,7 @@ final class Resolver {
 
     private final Path root;
     private final Path aboveRoot;
+    private final String aboveRootPrefix;
     private final Inode aboveRootInode;
     private final Names names;
     private final Map<Object, Inode> inodes = new HashMap<>();
@@ -48,6 +50,7 @@ final class Resolver {
         this.names = names;
         this.unmodelled = unmodelled;
         aboveRoot = requireNonNull(root.getParent());
+        aboveRootPrefix = aboveRoot + "/";
         aboveRootInode = directoryAt(aboveRoot);
         nameStartingFiles(root);
     }
@@ -81,9 +84,9 @@ final class Resolver {
     }
 
     Place resolve(String path, boolean followLast, Footprint.Builder footprint) {
-        boolean nearRoot = path.startsWith(aboveRoot + "/");
+        boolean nearRoot = path.startsWith(aboveRootPrefix);
         Deque<String> rest = new ArrayDeque<>();
-        pushNames(nearRoot ? path.substring(aboveRoot.toString().length()) : path, rest);
+        pushNames(nearRoot ? path.substring(aboveRootPrefix.length()) : path, rest);
         Path at = nearRoot ? aboveRoot : root.getRoot();
         Inode directory = nearRoot ? aboveRootInode : directoryAt(at);
         int links = 0;
@@ -119,7 +122,7 @@ final class Resolver {
     }
 
     /** Passes on the resources of a directory entry: by its text, and by its alias for steps of other runs. */
-    void entry(Place place, java.util.function.LongConsumer access) {
+    void entry(Place place, LongConsumer access) {
         access.accept(Footprint.key(place.directory().id(), place.name()));
         Long alias = names.aliasOf(place.name());
         if (alias != null) {

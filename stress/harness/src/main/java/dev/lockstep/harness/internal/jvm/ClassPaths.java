@@ -1,5 +1,6 @@
 package dev.lockstep.harness.internal.jvm;
 
+import com.sun.jna.Native;
 import java.io.File;
 import java.net.URISyntaxException;
 import java.net.URL;
@@ -40,7 +41,7 @@ record ClassPaths(List<String> base, List<String> overlay, long overlayId, Class
         List<ClassLoader> shared = lineage(harness);
         List<String> overlay = entries(lineage(innermost).stream().filter(each -> !shared.contains(each)));
         // The worker and its programs must agree on the harness's classes, and JNA leaks with each loader.
-        List<String> pinned = Stream.of(ClassPaths.class, com.sun.jna.Native.class, Nullable.class)
+        List<String> pinned = Stream.of(ClassPaths.class, Native.class, Nullable.class)
                 .map(type -> file(type.getProtectionDomain().getCodeSource().getLocation()))
                 .toList();
         overlay.removeAll(pinned);

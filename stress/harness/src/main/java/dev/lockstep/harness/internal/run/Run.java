@@ -41,6 +41,7 @@ public final class Run implements State, AutoCloseable {
 
     private final Scratch scratch;
     private final Path root;
+    private final String prefix;
     private final Options options;
     private final List<Member> members = new ArrayList<>();
     private final List<Step> steps = new ArrayList<>();
@@ -66,6 +67,7 @@ public final class Run implements State, AutoCloseable {
         this.scratch = scratch;
         this.options = options;
         root = scratch.root();
+        prefix = root + "/";
     }
 
     /** Starts an actor without waiting for it, so that several can boot at once, and returns its index. */
@@ -262,7 +264,6 @@ public final class Run implements State, AutoCloseable {
     }
 
     public String relative(String path) {
-        String prefix = root + "/";
         if (path.startsWith(prefix) && path.length() > prefix.length()) {
             return path.substring(prefix.length());
         }

@@ -25,8 +25,21 @@ public final class TraceTable {
 
     /** Keeps a file's name from breaking a line or driving the terminal. */
     static String printable(String text) {
+        if (isPlainAscii(text)) {
+            return text;
+        }
         return CONTROL.matcher(text)
                 .replaceAll(found -> "\\\\u%04x".formatted(found.group().codePointAt(0)));
+    }
+
+    /** Spares most steps the pattern, which is slow enough to show in a search. */
+    private static boolean isPlainAscii(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+                return false;
+            }
+        }
+        return true;
     }
 
     static String draw(Trace trace) {

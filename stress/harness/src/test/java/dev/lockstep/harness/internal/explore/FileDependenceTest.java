@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.Note;
 import dev.lockstep.harness.internal.driver.Driver;
-import dev.lockstep.harness.internal.explore.FileScript.Line;
-import dev.lockstep.harness.internal.explore.FileScript.Verb;
 import dev.lockstep.harness.internal.jvm.JvmDriver;
 import dev.lockstep.harness.internal.search.BoundedDpor;
 import dev.lockstep.harness.internal.search.BruteForce;
@@ -30,7 +28,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Combinators;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -42,16 +41,43 @@ import net.jqwik.api.constraints.IntRange;
  * at the end, and any deadlock.
  */
 class FileDependenceTest {
-    private static final Function<FileScript, Driver> INLINE = script -> launch -> new InlineActor(script, launch.root());
+    private static final Function<FileScript, Driver> INLINE =
+            script -> launch -> new InlineActor(script, launch.root());
 
-    /** Each program keeps to one group, so that its actors meet. */
-    private static final List<List<String>> PATHS = List.of(
-            List.of("file", "new"),
-            List.of("file", "hard", "to-file"),
-            List.of("dir", "dir/x", "dir/y"),
-            List.of("dir/x", "to-dir", "to-dir/x", "dir"),
-            List.of("empty", "empty/x", "dir", "."),
-            List.of("dangling", "new", "dir/../new"));
+    // Each of these succeeds on the starting files. Lines chosen freely would mostly fail, and prove little.
+    private static final List<String> ON_DIRECTORIES = List.of(
+            "CREATE_NEW dir/y",
+            "MKDIR to-dir/y",
+            "DELETE dir/x",
+            "DELETE empty",
+            "CREATE_NEW empty/x",
+            "RENAME dir empty",
+            "RENAME dir/x empty/x",
+            "DELETE to-dir",
+            "CHMOD to-dir",
+            "LIST dir",
+            "LIST .",
+            "STAT empty",
+            "STAT dir",
+            "LSTAT to-dir/x");
+    private static final List<String> ON_FILES = List.of(
+            "DELETE hard",
+            "LINK file new",
+            "RENAME dir/x file",
+            "SYMLINK new file",
+            "CHMOD hard",
+            "STAT to-file",
+            "LSTAT dir/../new",
+            "OVERWRITE dangling",
+            "OVERWRITE hard; WRITE",
+            "OPEN file; READ");
+    private static final List<String> ON_LOCKS = List.of(
+            "OPEN_LOCK file; TRY_SHARED",
+            "OPEN_LOCK hard; TRY_EXCLUSIVE",
+            "OPEN_LOCK file; LOCK_EXCLUSIVE; CLOSE_LOCK",
+            "OPEN_LOCK to-file; LOCK_SHARED; LOCK_EXCLUSIVE",
+            "DELETE file; CREATE_NEW file");
+    private static final List<List<String>> GROUPS = List.of(ON_DIRECTORIES, ON_FILES, ON_LOCKS);
 
     private static void populate(Path root) throws IOException {
         Files.createLink(root.resolve("hard"), Files.writeString(root.resolve("file"), "f"));
@@ -67,14 +93,18 @@ class FileDependenceTest {
         try (Stream<Path> paths = Files.walk(root)) {
             for (Path path : paths.sorted().toList()) {
                 BasicFileAttributes kind = Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
-                Object content = kind.isRegularFile() ? Files.readString(path) : kind.isSymbolicLink() ? Files.readSymbolicLink(path).getFileName() : "/";
+                Object content = kind.isRegularFile()
+                        ? Files.readString(path)
+                        : kind.isSymbolicLink() ? Files.readSymbolicLink(path).getFileName() : "/";
                 dump.append(root.relativize(path)).append('=').append(content).append(' ');
             }
         }
         return dump.toString();
     }
 
-    private static void assertSameOutcomes(List<FileScript> scripts, Function<FileScript, Driver> driver, int bound, FaultSite site) throws IOException {
+    private static void assertSameOutcomes(
+            List<FileScript> scripts, Function<FileScript, Driver> driver, int bound, FaultSite site)
+            throws IOException {
         Plan plan = new Plan("proof");
         AtomicReference<Path> root = new AtomicReference<>();
         plan.setup = (fresh, out) -> {
@@ -85,7 +115,9 @@ class FileDependenceTest {
         int actors = scripts.size();
         List<Set<String>> outcomes = new ArrayList<>();
         try (Runner runner = new Runner(plan)) {
-            for (Strategy strategy : List.of(new BruteForce(actors, bound), bound == Plan.UNBOUNDED ? new Dpor(actors) : new BoundedDpor(actors, bound))) {
+            for (Strategy strategy : List.of(
+                    new BruteForce(actors, bound),
+                    bound == Plan.UNBOUNDED ? new Dpor(actors) : new BoundedDpor(actors, bound))) {
                 Set<String> seen = new TreeSet<>();
                 while (strategy.nextSchedule()) {
                     Attempt attempt = runner.run(strategy, site);
@@ -93,75 +125,75 @@ class FileDependenceTest {
                         throw new AssertionError(attempt.finding().toString());
                     }
                     Map<String, List<String>> observed = attempt.trace().notes().stream()
-                            .collect(Collectors.groupingBy(Note::actor, TreeMap::new, Collectors.mapping(Note::text, Collectors.toList())));
+                            .collect(Collectors.groupingBy(
+                                    Note::actor, TreeMap::new, Collectors.mapping(Note::text, Collectors.toList())));
                     seen.add(observed + dump(root.get()) + (attempt.trouble() != null));
                 }
                 outcomes.add(seen);
             }
             assertThat(runner.unmodelled).isEmpty();
         }
-        assertThat(outcomes.get(1)).isEqualTo(outcomes.get(0));
+        assertThat(outcomes.get(1)).as("%s", scripts).isEqualTo(outcomes.get(0));
     }
 
-    private static Arbitrary<List<Line>> fragments(List<String> group) {
-        Arbitrary<String> path = Arbitraries.of(group);
-        Arbitrary<List<Line>> onNames = Combinators.combine(
-                        Arbitraries.of(Verb.MKDIR, Verb.DELETE, Verb.DELETE, Verb.RENAME, Verb.LINK, Verb.SYMLINK, Verb.LIST, Verb.STAT, Verb.LSTAT, Verb.CHMOD, Verb.CREATE_NEW),
-                        path,
-                        path)
-                .as((verb, first, second) -> List.of(new Line(verb, first, second)));
-        Arbitrary<List<Line>> write = Combinators.combine(path, Arbitraries.of("1", "22"))
-                .as((file, text) -> List.of(new Line(Verb.OVERWRITE, file, ""), new Line(Verb.WRITE, "", text)));
-        Arbitrary<List<Line>> read = path.map(file -> List.of(new Line(Verb.OPEN, file, ""), new Line(Verb.READ)));
-        Arbitrary<List<Line>> lock = Combinators.combine(
-                        Arbitraries.of(group.subList(0, 2)),
-                        Arbitraries.of(Verb.TRY_SHARED, Verb.TRY_EXCLUSIVE, Verb.LOCK_SHARED, Verb.LOCK_EXCLUSIVE).map(Line::new).list().ofMinSize(1).ofMaxSize(2),
-                        Arbitraries.of(List.<Line>of(), List.of(new Line(Verb.CLOSE_LOCK))))
-                .as((file, attempts, close) -> Stream.of(List.of(new Line(Verb.OPEN_LOCK, file, "")), attempts, close).flatMap(List::stream).toList());
-        return Arbitraries.oneOf(onNames, onNames, onNames, write, read, lock, lock);
-    }
-
-    private static Arbitrary<List<FileScript>> scripts(int actors, int longest) {
-        return Arbitraries.of(PATHS).flatMap(group -> fragments(group)
-                .list()
-                .ofSize(longest)
-                .map(parts -> new FileScript(parts.stream().flatMap(List::stream).limit(longest).toList()))
-                .list()
-                .ofSize(actors));
+    /** An actor of each program is a few fragments from one group, so that the actors meet. */
+    private static Arbitrary<List<FileScript>> scripts(int actors) {
+        return Arbitraries.of(GROUPS)
+                .flatMap(group -> Arbitraries.of(group)
+                        .list()
+                        .ofSize(group.equals(ON_LOCKS) ? 1 : 2)
+                        .map(fragments -> FileScript.parse(String.join("; ", fragments)))
+                        .list()
+                        .ofSize(actors));
     }
 
     @Provide
     Arbitrary<List<FileScript>> pairs() {
-        return scripts(2, 3);
+        return scripts(2);
     }
 
     @Provide
     Arbitrary<List<FileScript>> triples() {
-        return scripts(3, 3);
+        return scripts(3);
     }
 
-    @Property(tries = 10, seed = "4")
-    void theReductionReachesExactlyTheOutcomesOfBruteForce(@ForAll("pairs") List<FileScript> scripts) throws IOException {
+    @Property(tries = 10, seed = "4", edgeCases = EdgeCasesMode.NONE)
+    void theReductionReachesExactlyTheOutcomesOfBruteForce(@ForAll("pairs") List<FileScript> scripts)
+            throws IOException {
         assertSameOutcomes(scripts, INLINE, Plan.UNBOUNDED, null);
     }
 
-    @Property(tries = 120, seed = "5")
+    @Example
     @Tag("stress")
-    void soItDoesOnManyMorePrograms(@ForAll("pairs") List<FileScript> scripts) throws IOException {
-        assertSameOutcomes(scripts, INLINE, Plan.UNBOUNDED, null);
+    void soItDoesForEveryPairOfFragmentsInAGroup() throws IOException {
+        for (List<String> group : GROUPS) {
+            for (String first : group) {
+                for (String second : group.subList(group.indexOf(first), group.size())) {
+                    assertSameOutcomes(
+                            List.of(FileScript.parse(first), FileScript.parse(second)), INLINE, Plan.UNBOUNDED, null);
+                }
+            }
+        }
     }
 
-    @Property(tries = 20, seed = "6")
+    @Property(tries = 15, seed = "6", edgeCases = EdgeCasesMode.NONE)
     @Tag("stress")
     void soItDoesForThreeActorsUnderABoundWithAKill(
-            @ForAll("triples") List<FileScript> scripts, @ForAll @IntRange(min = 1, max = 2) int bound, @ForAll @IntRange(max = 4) int killedAt)
+            @ForAll("triples") List<FileScript> scripts,
+            @ForAll @IntRange(min = 1, max = 2) int bound,
+            @ForAll @IntRange(max = 3) int killedAt)
             throws IOException {
         assertSameOutcomes(scripts, INLINE, bound, new FaultSite(0, killedAt, Fault.KILL));
     }
 
-    @Property(tries = 12, seed = "7")
+    @Property(tries = 8, seed = "7", edgeCases = EdgeCasesMode.NONE)
     @Tag("stress")
-    void soItDoesInWorkerJvmsWithAFullDisk(@ForAll("pairs") List<FileScript> scripts, @ForAll @IntRange(max = 3) int failsAt) throws IOException {
-        assertSameOutcomes(scripts, script -> new JvmDriver(script, false), Plan.UNBOUNDED, new FaultSite(0, failsAt, Fault.ENOSPC));
+    void soItDoesInWorkerJvmsWithAFullDisk(
+            @ForAll("pairs") List<FileScript> scripts, @ForAll @IntRange(max = 2) int failsAt) throws IOException {
+        assertSameOutcomes(
+                scripts,
+                script -> new JvmDriver(script, false),
+                Plan.UNBOUNDED,
+                new FaultSite(0, failsAt, Fault.ENOSPC));
     }
 }

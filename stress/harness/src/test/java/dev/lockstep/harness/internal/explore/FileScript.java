@@ -59,10 +59,14 @@ record FileScript(List<Line> lines) implements Program<Void> {
     }
 
     /** A line with no path works on what the last line with one opened. It is skipped if that failed. */
-    record Line(Verb verb, String path, String other) implements Serializable {
-        Line(Verb verb) {
-            this(verb, "", "");
-        }
+    record Line(Verb verb, String path, String other) implements Serializable {}
+
+    /** Reads lines such as {@code OPEN file; READ; RENAME file new}. */
+    static FileScript parse(String text) {
+        return new FileScript(Stream.of(text.split("; "))
+                .map(line -> (line + "  ").split(" ", -1))
+                .map(words -> new Line(Verb.valueOf(words[0]), words[1], words[2]))
+                .toList());
     }
 
     @Override
@@ -105,11 +109,17 @@ record FileScript(List<Line> lines) implements Program<Void> {
         private Object perform(Line line, Path path) throws IOException {
             Closeable last = opened.isEmpty() ? null : opened.get(opened.size() - 1);
             switch (line.verb()) {
-                case CREATE_NEW -> opened.add(FileChannel.open(path, StandardOpenOption.WRITE, StandardOpenOption.CREATE_NEW));
-                case OVERWRITE -> opened.add(FileChannel.open(path, StandardOpenOption.WRITE, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING));
+                case CREATE_NEW ->
+                    opened.add(FileChannel.open(path, StandardOpenOption.WRITE, StandardOpenOption.CREATE_NEW));
+                case OVERWRITE ->
+                    opened.add(FileChannel.open(
+                            path,
+                            StandardOpenOption.WRITE,
+                            StandardOpenOption.CREATE,
+                            StandardOpenOption.TRUNCATE_EXISTING));
                 case OPEN -> opened.add(FileChannel.open(path));
                 case OPEN_LOCK -> opened.add(locks.open(path));
-                case WRITE -> ((FileChannel) last).write(ByteBuffer.wrap(line.other().getBytes(UTF_8)));
+                case WRITE -> ((FileChannel) last).write(UTF_8.encode("text"));
                 case MKDIR -> Files.createDirectory(path);
                 case DELETE -> Files.delete(path);
                 case RENAME -> Files.move(path, root.resolve(line.other()), StandardCopyOption.ATOMIC_MOVE);
@@ -125,7 +135,8 @@ record FileScript(List<Line> lines) implements Program<Void> {
         }
 
         private static Object look(Line line, Path path, Closeable last) throws IOException {
-            LockHandle.Mode mode = line.verb().op == Op.LOCK_SHARED ? LockHandle.Mode.SHARED : LockHandle.Mode.EXCLUSIVE;
+            LockHandle.Mode mode =
+                    line.verb().op == Op.LOCK_SHARED ? LockHandle.Mode.SHARED : LockHandle.Mode.EXCLUSIVE;
             if (line.verb().op == Op.STAT) {
                 LinkOption[] links = line.verb() == Verb.LSTAT ? new LinkOption[] {NOFOLLOW_LINKS} : new LinkOption[0];
                 return new TreeMap<>(Files.readAttributes(path, "unix:size,nlink,mode", links));

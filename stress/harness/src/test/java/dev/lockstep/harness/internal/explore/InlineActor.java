@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.LockHandle;
 import dev.lockstep.harness.Op;
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.driver.ActorProcess;
@@ -35,6 +36,10 @@ final class InlineActor implements ActorProcess {
         while (!lines.isEmpty() && !cursor.canRun(lines.peek())) {
             lines.pop();
         }
+        // An exit that releases nothing would only multiply the schedules of brute force.
+        if (lines.isEmpty() && cursor.opened.stream().noneMatch(LockHandle.class::isInstance)) {
+            close();
+        }
         if (ended || lines.isEmpty()) {
             return ended ? null : Operation.exit();
         }
@@ -43,7 +48,8 @@ final class InlineActor implements ActorProcess {
         if (line.path().isEmpty()) {
             return Operation.onHandle(op, "", cursor.opened.size(), line.verb().flags);
         }
-        String target = op == Op.RENAME || op == Op.LINK ? root.resolve(line.other()).toString() : "";
+        String target =
+                op == Op.RENAME || op == Op.LINK ? root.resolve(line.other()).toString() : "";
         return Operation.between(op, root.resolve(line.path()).toString(), target, line.verb().flags);
     }
 
@@ -60,7 +66,9 @@ final class InlineActor implements ActorProcess {
         }
         lines.pop();
         notes.add(seen);
-        return seen.equals("false") || seen.startsWith("failed") ? StepResult.failed(seen) : StepResult.opened(cursor.opened.size());
+        return seen.equals("false") || seen.startsWith("failed")
+                ? StepResult.failed(seen)
+                : StepResult.opened(cursor.opened.size());
     }
 
     @Override

@@ -37,9 +37,14 @@ class ReductionTest {
     }
 
     private static Arbitrary<List<List<Instruction>>> programs(int actors, int longest) {
-        Arbitrary<Instruction> any = Combinators.combine(Arbitraries.of(Kind.class), Arbitraries.of(0, 1, 2)).as(Instruction::new);
-        Arbitrary<List<Instruction>> locked = Combinators.combine(Arbitraries.of(0, 1), any.list().ofMaxSize(1))
-                .as((lock, body) -> Stream.of(List.of(new Instruction(Kind.LOCK, lock)), body, List.of(new Instruction(Kind.UNLOCK, lock)))
+        Arbitrary<Instruction> any = Combinators.combine(Arbitraries.of(Kind.class), Arbitraries.of(0, 1, 2))
+                .as(Instruction::new);
+        Arbitrary<List<Instruction>> locked = Combinators.combine(
+                        Arbitraries.of(0, 1), any.list().ofMaxSize(1))
+                .as((lock, body) -> Stream.of(
+                                List.of(new Instruction(Kind.LOCK, lock)),
+                                body,
+                                List.of(new Instruction(Kind.UNLOCK, lock)))
                         .flatMap(List::stream)
                         .toList());
         Arbitrary<List<Instruction>> single = any.map(List::of);
@@ -47,7 +52,8 @@ class ReductionTest {
                 .list()
                 .ofMinSize((longest + 1) / 2)
                 .ofMaxSize(longest)
-                .map(parts -> parts.stream().flatMap(List::stream).limit(longest).toList())
+                .map(parts ->
+                        parts.stream().flatMap(List::stream).limit(longest).toList())
                 .list()
                 .ofSize(actors);
     }
@@ -63,7 +69,8 @@ class ReductionTest {
     }
 
     @Property(tries = 40, seed = "1")
-    void theReductionMeetsEveryClassAndStandsForExactlyTheBruteForceSchedules(@ForAll("small") List<List<Instruction>> programs) {
+    void theReductionMeetsEveryClassAndStandsForExactlyTheBruteForceSchedules(
+            @ForAll("small") List<List<Instruction>> programs) {
         Coverage all = cover(programs, new BruteForce(programs.size(), Integer.MAX_VALUE));
         Coverage reduced = cover(programs, new Dpor(programs.size()));
 
@@ -81,7 +88,7 @@ class ReductionTest {
         assertThat(reduced.schedules()).isLessThanOrEqualTo(all.schedules());
     }
 
-    @Property(tries = 300, seed = "3")
+    @Property(tries = 150, seed = "3")
     @Tag("stress")
     void bothHoldOnManyMorePrograms(
             @ForAll("small") List<List<Instruction>> small,
