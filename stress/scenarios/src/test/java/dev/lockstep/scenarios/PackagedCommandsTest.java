@@ -51,7 +51,8 @@ class PackagedCommandsTest {
 
     @Test
     void findsTheOrphanWhenPruneDoesNotLookForLateChildren() throws Exception {
-        Exploration mutant = race("packaged prune with A1", mutant("A1") + ":" + JAR).withoutReport();
+        Exploration mutant =
+                race("packaged prune with A1", mutant("A1") + ":" + JAR).withoutReport();
 
         Finding finding = mutant.run().finding().orElseThrow();
 
@@ -74,14 +75,21 @@ class PackagedCommandsTest {
         List<String> left = new StoreFiles(state.root()).names();
         assertThat(prune.code()).as("prune's exit code, after %s", prune).isZero();
         if (fork.code() != 0) {
-            assertThat(fork.stderr()).as("why the fork was refused").containsAnyOf("try again", "was removed", "not found");
+            assertThat(fork.stderr())
+                    .as("why the fork was refused")
+                    .containsAnyOf("try again", "was removed", "not found");
             assertThat(left).as("what a refused fork left").isEmpty();
             return;
         }
-        assertThat(state.root().resolve("old/metadata.json")).as("a fork whose parent is gone").exists();
+        assertThat(state.root().resolve("old/metadata.json"))
+                .as("a fork whose parent is gone")
+                .exists();
         assertThat(left).hasSize(2);
         Path forked = state.root().resolve(left.get(1));
-        assertThat(new ObjectMapper().readTree(forked.resolve("metadata.json").toFile()).path("parentSessionId").asText())
+        assertThat(new ObjectMapper()
+                        .readTree(forked.resolve("metadata.json").toFile())
+                        .path("parentSessionId")
+                        .asText())
                 .isEqualTo("old");
         assertThat(forked.resolve("events.jsonl")).content().contains("old 1", "old 2", "hello");
     }
@@ -114,7 +122,9 @@ class PackagedCommandsTest {
                 javac.add(Files.copy(CHECKOUT.resolve(file), copy.resolve(file)).toString());
             }
         }
-        var git = new ProcessBuilder("git", "apply", patch.toString()).directory(copy.toFile()).redirectErrorStream(true);
+        var git = new ProcessBuilder("git", "apply", patch.toString())
+                .directory(copy.toFile())
+                .redirectErrorStream(true);
         git.environment().keySet().retainAll(List.of("PATH"));
         git.environment().put("GIT_CONFIG_NOSYSTEM", "1");
         git.environment().put("GIT_CEILING_DIRECTORIES", scratch.toRealPath().toString());

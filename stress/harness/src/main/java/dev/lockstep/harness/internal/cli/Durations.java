@@ -1,6 +1,5 @@
 package dev.lockstep.harness.internal.cli;
 
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.util.Locale;
@@ -25,9 +24,5 @@ final class Durations implements ITypeConverter<Duration> {
         } catch (DateTimeParseException e) {
             throw new TypeConversionException("'" + typed + "' is not a time such as 60s, 10m or 1h30m");
         }
-    }
-
-    static String format(Duration time) {
-        return BigDecimal.valueOf(time.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
     }
 }

@@ -108,7 +108,7 @@ final class Race {
                     patience);
             return new Finished(code, code == 0 ? "" : NativeActor.tail(log, OUTPUT_BYTES));
         } catch (TimeoutException e) {
-            throw Abort.unusable(what + " did not finish in " + Durations.format(patience) + "; see --patience");
+            throw Abort.unusable(what + " " + e.getMessage() + " and did not finish");
         } catch (IllegalStateException e) {
             throw Abort.unusable("cannot run " + what + ": " + e.getMessage());
         }

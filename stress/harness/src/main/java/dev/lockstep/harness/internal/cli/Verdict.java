@@ -9,6 +9,8 @@ enum Verdict {
     UNUSABLE(2),
     INCONCLUSIVE(3);
 
+    private static final String DID_NOT_REPEAT = "an actor or an invariant is nondeterministic.";
+
     final int exitCode;
 
     Verdict(int exitCode) {
@@ -17,7 +19,7 @@ enum Verdict {
 
     static Verdict of(Finding finding) {
         return switch (finding.kind()) {
-            case VIOLATION, DEADLOCK -> FAILED;
+            case VIOLATION, DEADLOCK -> finding.message().endsWith(DID_NOT_REPEAT) ? INCONCLUSIVE : FAILED;
             case MISFIT -> UNUSABLE;
             case CRASH, NONDETERMINISM, ENDLESS -> INCONCLUSIVE;
         };

@@ -10,6 +10,7 @@ import dev.lockstep.harness.internal.ptrace.RawFiles.Status;
 import dev.lockstep.harness.internal.ptrace.WatchedRoot.Place;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 
 /** Plans the calls that find a file by its name. */
 final class NamedCalls {
@@ -112,7 +113,8 @@ final class NamedCalls {
         if (status != null && status.isPipe()) {
             return new Plan.Unmodelled("opened the FIFO " + root.shown(place.text()));
         }
-        if (status == null && place.descriptor() >= 0) {
+        if (place.descriptor() >= 0
+                && !Objects.equals(status, files.stat(call.task().proc("fd/" + place.descriptor())))) {
             return new Plan.Unmodelled("reopened a removed file through " + RawFiles.text(name));
         }
         Operation operation =

@@ -145,9 +145,9 @@ public final class NativeActor implements ActorProcess {
         } catch (TimeoutException e) {
             shell.close();
             outcome = new Outcome.Killed();
-            throw new ActorFailure("neither reached a file operation nor ended in "
-                    + launch.patience().toMillis() / 1000.0
-                    + " s; it may have left a background job, or be waiting on a FIFO or a socket");
+            throw new ActorFailure(
+                    e.getMessage() + " with no file operation and no exit. It may be in a loop, have left a"
+                            + " background job, or be waiting on a FIFO, a socket or a lock outside the root.");
         }
     }
 

@@ -12,6 +12,7 @@ final class Planner {
     private static final int CREATE_WRITE_TRUNCATE = 0x241;
     private static final int RENAME_EXCHANGE = 2;
     private static final int SEEK_END = 2;
+    private static final boolean NAMES_ARE_UTF_8 = "UTF-8".equals(System.getProperty("sun.jnu.encoding"));
 
     private final NamedCalls named;
     private final DescriptorCalls open;
@@ -30,6 +31,21 @@ final class Planner {
     }
 
     Plan plan(Call call) {
+        Plan plan = planByName(call);
+        if (plan instanceof Plan.Step step
+                && !(canSpell(step.operation().path())
+                        && canSpell(step.operation().target()))) {
+            return new Plan.Unmodelled("used a file name that is not UTF-8, or that this locale cannot spell");
+        }
+        return plan;
+    }
+
+    /** The harness looks at files through {@code Path}. */
+    private static boolean canSpell(String path) {
+        return path.chars().allMatch(character -> character < 128 || (NAMES_ARE_UTF_8 && character != '\uFFFD'));
+    }
+
+    private Plan planByName(Call call) {
         return switch (call.syscall()) {
             case OPEN -> named.open(call, CURRENT_DIRECTORY, 0, call.intAt(1));
             case CREAT -> named.open(call, CURRENT_DIRECTORY, 0, CREATE_WRITE_TRUNCATE);

@@ -88,8 +88,9 @@ final class Releases {
         if (release == null) {
             return loading;
         }
+        // Partial, because an exec that fails closes nothing.
         return loading instanceof Plan.Pass
-                ? Plan.step(call, release)
+                ? Plan.step(call, Operation.onHandle(release.op(), release.path(), release.handle(), Flag.PARTIAL))
                 : new Plan.Unmodelled("gave up a lock by running a program that is under the root");
     }
 

@@ -119,6 +119,10 @@ final class Stepper {
         Task task = call.task();
         Long returned = queue.run(call, issued);
         if (returned == null) {
+            if (call.syscall() != Syscall.EXECVE && call.syscall() != Syscall.EXECVEAT) {
+                unmodelled.accept("lost a process to a signal while it waited for its turn");
+            }
+            blocked.clear();
             return StepResult.OK;
         }
         StepResult result = step.conclusion().apply(returned);

@@ -14,6 +14,11 @@ final class TracedShell implements AutoCloseable {
     /** For what only the machine can hold up: starting a shell, and reaping what was killed. */
     private static final Duration KERNEL_PATIENCE = Duration.ofMinutes(2);
 
+    /** Output is kept in memory, on /dev/shm, which a runaway loop would fill before its patience ran out. */
+    private static final long MAX_OUTPUT_BYTES = 256 << 20;
+
+    private static final long LOOK_EVERY_MILLIS = 50;
+
     private final ExecutorService tracer = Executors.newSingleThreadExecutor(work -> {
         var thread = new Thread(work, "lockstep-tracer");
         thread.setDaemon(true);
@@ -22,11 +27,13 @@ final class TracedShell implements AutoCloseable {
 
     final RawFiles files = new RawFiles();
     final ProcessTree tree;
+    private final ShellCommand command;
 
     /** @param stepped whether the command stops at its file operations */
     TracedShell(ShellCommand command, boolean stepped) {
+        this.command = command;
         try {
-            tree = call(() -> start(command, stepped), KERNEL_PATIENCE);
+            tree = call(() -> start(stepped), KERNEL_PATIENCE);
         } catch (TimeoutException | RuntimeException e) {
             // When the thread ends, the kernel kills whatever it still traces.
             tracer.shutdown();
@@ -35,7 +42,7 @@ final class TracedShell implements AutoCloseable {
         }
     }
 
-    private ProcessTree start(ShellCommand command, boolean stepped) {
+    private ProcessTree start(boolean stepped) {
         var started = new ProcessTree(command, files);
         try {
             Preparation.prepare(started, files, stepped);
@@ -46,15 +53,34 @@ final class TracedShell implements AutoCloseable {
         }
     }
 
-    /** Does work on the tracing thread. After a timeout it is still running, until the tree is killed. */
+    /** Does work on the tracing thread. After a timeout, whose message says why, it runs until the tree is killed. */
     <T> T call(Supplier<T> work, Duration patience) throws TimeoutException {
         try {
-            return tracer.submit(work::get).get(patience.toMillis(), TimeUnit.MILLISECONDS);
+            return await(tracer.submit(work::get), patience);
         } catch (ExecutionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("interrupted while tracing", e);
+        }
+    }
+
+    private <T> T await(Future<T> work, Duration patience)
+            throws ExecutionException, InterruptedException, TimeoutException {
+        long start = System.nanoTime();
+        while (true) {
+            try {
+                return work.get(LOOK_EVERY_MILLIS, TimeUnit.MILLISECONDS);
+            } catch (TimeoutException stillRunning) {
+                if (command.stdout().toFile().length()
+                                + command.stderr().toFile().length()
+                        > MAX_OUTPUT_BYTES) {
+                    throw new TimeoutException("printed more than " + (MAX_OUTPUT_BYTES >> 20) + " MiB");
+                }
+                if (System.nanoTime() - start > patience.toNanos()) {
+                    throw new TimeoutException("ran for " + patience.toMillis() / 1000.0 + " s");
+                }
+            }
         }
     }
 

@@ -83,7 +83,7 @@ final class WatchedRoot {
             if (contains(at) && !(at.equals(root) && rest.getFirst().equals(".."))) {
                 String inside = at + "/" + String.join("/", rest);
                 boolean throughLink = endsInDirectory && files.readLink(inside) != null;
-                return new Place(throughLink ? inside + "/" : inside, true, -1);
+                return new Place(throughLink ? inside + "/" : inside, true, descriptor);
             }
             String part = rest.removeFirst();
             String next = part.equals("..") ? at.substring(0, Math.max(0, at.lastIndexOf('/'))) : at + "/" + part;

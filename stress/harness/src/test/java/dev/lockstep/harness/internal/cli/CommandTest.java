@@ -103,6 +103,13 @@ class CommandTest {
     }
 
     @Test
+    void aViolationThatDoesNotRepeatIsNoVerdict() throws IOException {
+        Path race = race(TWO_APPENDS.replace("'true'", "'test -e seen || { : > seen; false; }'"));
+
+        assertThat(lockstep("explore", race).exits(3).out()).contains("nondeterministic");
+    }
+
+    @Test
     void aCallThatIsNotModelledIsNoPass() throws IOException {
         Path race = race("check = 'true'\n[actors]\na = 'mkfifo $R/p; exec 3<> $R/p'");
 

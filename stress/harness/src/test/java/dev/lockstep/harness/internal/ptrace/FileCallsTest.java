@@ -100,6 +100,23 @@ class FileCallsTest extends DriverFixture {
     }
 
     @Test
+    void aDescriptorsNameStandsForItsFileEvenOnceThatIsRemoved() {
+        var actor = start("exec 7> $R/f; rm $R/f; test -e /dev/fd/7 && echo again > /dev/fd/7");
+
+        assertThat(finish(actor)).containsSubsequence("delete f ok", "stat f ok");
+        assertThat(actor.takeUnmodelled()).containsExactly("reopened a removed file through /dev/fd/7");
+    }
+
+    @Test
+    void reportsANameThatIsNotText() {
+        var actor = start("test -e $R/$(printf '\\377')");
+
+        finish(actor);
+
+        assertThat(actor.takeUnmodelled()).singleElement().asString().contains("not UTF-8");
+    }
+
+    @Test
     void reportsAFileThatIsWrittenAfterItWasMovedIn() {
         var actor = start("exec 7> draft; mv draft $R/f; echo late >&7");
 
