@@ -68,14 +68,17 @@ public final class Lockstep implements ParameterResolver, InvocationInterceptor,
     }
 
     private static void runExplained(Invocation<@Nullable Void> test, ExtensionContext context) throws Throwable {
+        Stage stage = stageOf(context);
         Shard.takeSkipped();
         try {
             test.proceed();
         } catch (TestAbortedException skipped) {
             throw skipped;
         } catch (Exception | AssertionError failure) {
-            Stage stage = stageOf(context);
             throw stage == null ? failure : stage.explain(failure);
+        }
+        if (stage != null) {
+            stage.passed();
         }
         List<String> skipped = Shard.takeSkipped();
         if (!skipped.isEmpty()) {

@@ -127,6 +127,11 @@ public final class Stage implements AutoCloseable {
                 problem instanceof Trouble ? problem.getCause() : problem);
     }
 
+    /** A test that caught a failure and passed expected it, so its end invariants still apply. */
+    void passed() {
+        failure = "";
+    }
+
     /** Checks the end invariants unless the stage has failed, then ends every actor and deletes the root. */
     @Override
     public void close() {

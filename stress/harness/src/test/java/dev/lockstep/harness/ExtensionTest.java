@@ -1,6 +1,7 @@
 package dev.lockstep.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -45,6 +46,12 @@ class ExtensionTest {
         }
 
         @Test
+        void catchesAFailure(Stage stage) {
+            stage.atEnd("something was made", state -> assertThat(state.root()).isNotEmptyDirectory());
+            catchThrowable(stage.actor("idle", context -> null)::runUntilBlocked);
+        }
+
+        @Test
         void explores() {
             Counter.unchecked("counter").verify();
         }
@@ -78,6 +85,12 @@ class ExtensionTest {
         assertThat(run("fails").getFailures().get(0).getException())
                 .hasMessageContainingAll("[the verdict]", "\"removed\"", "1  mkdir made");
         assertThat(onlyTimeline().get("failure").asText()).contains("[the verdict]");
+    }
+
+    @Test
+    void aFailureThatTheTestCaughtDoesNotSwitchOffTheEndInvariants() {
+        assertThat(run("catchesAFailure").getFailures().get(0).getException())
+                .hasMessageContaining("Violated: something was made");
     }
 
     @Test
