@@ -362,7 +362,8 @@
       </build>
     </profile>
 
-    <!-- On unless -Dquick is given, as the scripts do when they build a jar. -->
+    <!-- On unless -Dquick is given, as the scripts do when they build a jar. The linters run before
+         the tests, so that a module that fails them leaves no results for the gate to call a pass. -->
     <profile>
       <id>lint</id>
       <activation>
@@ -406,6 +407,7 @@
             <artifactId>spotless-maven-plugin</artifactId>
             <executions>
               <execution>
+                <phase>process-test-classes</phase>
                 <goals>
                   <goal>check</goal>
                 </goals>
@@ -432,6 +434,7 @@
             </configuration>
             <executions>
               <execution>
+                <phase>process-test-classes</phase>
                 <goals>
                   <goal>check</goal>
                 </goals>

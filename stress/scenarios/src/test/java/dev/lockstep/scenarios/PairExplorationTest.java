@@ -15,18 +15,44 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Prune against one other process, in every order. */
 @Tag("stress")
 @ExtendWith(Lockstep.class)
 class PairExplorationTest {
-    @ParameterizedTest
-    @ValueSource(
-            strings = {"append", "rename", "fork", "child", "create-with-parent", "exec-calling-session-id", "resume"})
-    void noOrderBreaksAGuarantee(String opponent) {
-        Races.pair(opponent).verify();
+    @Test
+    void noOrderWithAnAppendBreaksAGuarantee() {
+        Races.pair("append").verify();
+    }
+
+    @Test
+    void noOrderWithARenameBreaksAGuarantee() {
+        Races.pair("rename").verify();
+    }
+
+    @Test
+    void noOrderWithAForkBreaksAGuarantee() {
+        Races.pair("fork").verify();
+    }
+
+    @Test
+    void noOrderWithAChildBreaksAGuarantee() {
+        Races.pair("child").verify();
+    }
+
+    @Test
+    void noOrderWithACreateWithAParentBreaksAGuarantee() {
+        Races.pair("create-with-parent").verify();
+    }
+
+    @Test
+    void noOrderWithACallingSessionBreaksAGuarantee() {
+        Races.pair("exec-calling-session-id").verify();
+    }
+
+    @Test
+    void noOrderWithAResumeBreaksAGuarantee() {
+        Races.pair("resume").verify();
     }
 
     @Test
