@@ -41,6 +41,11 @@
       <artifactId>jackson-databind</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-toml</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- The matrix runs impl's tests on this module's class path too. -->
     <dependency>
       <groupId>net.jqwik</groupId>
