@@ -42,6 +42,18 @@ class ExplorationTest {
     }
 
     @Test
+    void anActorThatEscapesTheSteppedFileSystemIsNoPass() {
+        Exploration blind = Exploration.named("blind")
+                .actor("seen", makes("a"))
+                .actor(
+                        "unseen",
+                        context -> Files.createDirectory(Path.of(context.root().toString(), "b")))
+                .withoutReport();
+
+        assertThatThrownBy(blind::verify).hasMessageContaining("unseen was never seen to touch a file");
+    }
+
+    @Test
     void aBoundHidesWhatNeedsMorePreemptionsAndSaysSo() {
         assertThat(Counter.racy("counter").preemptions(0).run())
                 .hasToString("counter: no finding in 2 schedules, exhausted (0 preemptions)");

@@ -47,6 +47,7 @@ public final class Explorer {
             } else {
                 explorer.sample(new Pct(plan.seed, plan.actors.size()));
             }
+            runner.idle.forEach(actor -> explorer.gaps.add(actor + " was never seen to touch a file under the root"));
             Duration elapsed = explorer.elapsed();
             return explorer.summary(plan.bound(runner.killsModelled), elapsed, explorer.conclude());
         }
@@ -123,12 +124,12 @@ public final class Explorer {
         schedules++;
         if (System.nanoTime() - lastProgress >= PROGRESS_NANOS) {
             lastProgress = System.nanoTime();
-            plan.progress.accept(
-                    plan.name + ": " + schedules + " schedules in " + elapsed().toSeconds() + " s"
-                            + (site == null
-                                    ? ""
-                                    : ", now with " + site.fault() + " at step " + (site.nth() + 1) + " of "
-                                            + plan.actorNames().get(site.actor())));
+            plan.progress.accept(plan.name + ": " + schedules + (schedules == 1 ? " schedule in " : " schedules in ")
+                    + elapsed().toSeconds() + " s"
+                    + (site == null
+                            ? ""
+                            : ", now with " + site.fault() + " at step " + (site.nth() + 1) + " of "
+                                    + plan.actorNames().get(site.actor())));
         }
         return latest.trouble() == null;
     }

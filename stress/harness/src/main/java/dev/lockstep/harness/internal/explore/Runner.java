@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.explore;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.harness.Finding;
+import dev.lockstep.harness.Op;
 import dev.lockstep.harness.internal.run.Check;
 import dev.lockstep.harness.internal.run.Run;
 import dev.lockstep.harness.internal.run.Scratch;
@@ -27,12 +28,16 @@ final class Runner implements AutoCloseable {
     final Set<FaultSite> sites = new LinkedHashSet<>();
 
     final Set<String> unmodelled = new LinkedHashSet<>();
+    /** The actors that no schedule has yet seen at a file. Such an actor may be reaching its files unobserved. */
+    final Set<String> idle;
+
     boolean killsModelled;
 
     Runner(Plan plan) {
         plan.validate();
         this.plan = plan;
         actors = plan.actorNames();
+        idle = new LinkedHashSet<>(actors);
         scratch = Scratch.create();
     }
 
@@ -49,6 +54,11 @@ final class Runner implements AutoCloseable {
                 trouble = e;
             }
             unmodelled.addAll(run.unmodelled());
+            for (Event event : events) {
+                if (event.step().op() != Op.PAUSE && !event.step().path().isEmpty()) {
+                    idle.remove(event.step().actor());
+                }
+            }
             killsModelled |= run.killModelled();
             return new Attempt(run.trace(), events, site, trouble);
         }
