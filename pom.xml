@@ -33,6 +33,7 @@
     <lockstep.home>${maven.multiModuleProjectDirectory}</lockstep.home>
     <lockstep.reports>${lockstep.home}/target/reports</lockstep.reports>
     <excluded.tags>stress</excluded.tags>
+    <test.forks>1</test.forks>
     <tests.the.store>false</tests.the.store>
     <maven.install.skip>false</maven.install.skip>
     <jackson.version>2.23.0</jackson.version>
@@ -126,6 +127,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <forkCount>${test.forks}</forkCount>
             <excludedGroups>${excluded.tags}</excludedGroups>
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
             <systemPropertyVariables>
@@ -318,6 +320,8 @@
       <id>stress</id>
       <properties>
         <excluded.tags/>
+        <!-- A search moves one process at a time, so two of them fill two cores. -->
+        <test.forks>2</test.forks>
       </properties>
       <build>
         <plugins>

@@ -22,42 +22,42 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class PairExplorationTest {
     @Test
     void noOrderWithAnAppendBreaksAGuarantee() {
-        Races.pair("append").verify();
+        Races.pairAtThisDepth("append").verify();
     }
 
     @Test
     void noOrderWithARenameBreaksAGuarantee() {
-        Races.pair("rename").verify();
+        Races.pairAtThisDepth("rename").verify();
     }
 
     @Test
     void noOrderWithAForkBreaksAGuarantee() {
-        Races.pair("fork").verify();
+        Races.pairAtThisDepth("fork").verify();
     }
 
     @Test
     void noOrderWithAChildBreaksAGuarantee() {
-        Races.pair("child").verify();
+        Races.pairAtThisDepth("child").verify();
     }
 
     @Test
     void noOrderWithACreateWithAParentBreaksAGuarantee() {
-        Races.pair("create-with-parent").verify();
+        Races.pairAtThisDepth("create-with-parent").verify();
     }
 
     @Test
     void noOrderWithACallingSessionBreaksAGuarantee() {
-        Races.pair("exec-calling-session-id").verify();
+        Races.pairAtThisDepth("exec-calling-session-id").verify();
     }
 
     @Test
     void noOrderWithAResumeBreaksAGuarantee() {
-        Races.pair("resume").verify();
+        Races.pairAtThisDepth("resume").verify();
     }
 
     @Test
     void aDryRunDecidesWhatARealRunWouldAtThatMoment() {
-        Races.pair("dry-run")
+        Races.pairAtThisDepth("dry-run")
                 .atEnd("G6: the dry run saw the store before the prune, or after it", state -> {
                     Prune.Report real = state.result("prune", Prune.Report.class);
                     assertThat(real.removed()).containsExactly("old", "parent");
@@ -69,7 +69,7 @@ class PairExplorationTest {
 
     @Test
     void twoPrunesRemoveEachSessionOnce() {
-        Races.pair("second-prune")
+        Races.pairAtThisDepth("second-prune")
                 .atEnd(
                         "G7: each session is reported by one prune",
                         state -> assertThat(Stream.of("prune", "second-prune")

@@ -10,8 +10,11 @@ import dev.lockstep.sessions.fixtures.StoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** G1 to G8, checked after every step against the disk, the trace and what the actors noted. */
 public final class Guarantees {
@@ -33,6 +36,8 @@ public final class Guarantees {
 
     private Map<String, OnDisk> initial;
     private Map<String, OnDisk> listed;
+
+    private final Set<String> ended = new HashSet<>();
 
     private Guarantees() {}
 
@@ -60,14 +65,19 @@ public final class Guarantees {
         StoreFiles files = new StoreFiles(Files.createDirectory(store(root)));
         contents.write(files);
         initial = OnDisk.listed(files.root());
-        listed = initial;
+        listed = new TreeMap<>(initial);
+        ended.clear();
         return files;
     }
 
     private void check(State state) throws IOException {
         Step step = state.lastStep().orElseThrow();
-        if (step.changedDisk() || step.op() == Op.EXIT) {
+        if (step.op() == Op.EXIT || step.op() == Op.KILL) {
+            ended.add(step.actor());
             listed = OnDisk.listed(store(state.root()));
+        } else if (step.changedDisk()) {
+            reread(state.root(), step.path());
+            reread(state.root(), step.target());
         }
         require(!step.changedDisk() || staysInside(state.root(), step), "G8: %s is outside the root", step.text());
         for (Note note : state.trace().notes()) {
@@ -80,12 +90,20 @@ public final class Guarantees {
                 step.text());
     }
 
+    /** Reading the whole store after each change would halve the speed of a search, so that waits for an exit. */
+    private void reread(Path root, String changed) throws IOException {
+        String[] names = changed.split("/");
+        if (names.length > 1 && names[0].equals(STORE)) {
+            OnDisk.update(listed, store(root), names[1]);
+        }
+    }
+
     private void checkPromise(State state, Note note) {
         String text = note.text();
         if (text.startsWith(HOLDS)) {
             String id = text.substring(HOLDS.length());
             require(
-                    listed.containsKey(id) || hasEnded(state, note.actor()),
+                    listed.containsKey(id) || ended.contains(note.actor()),
                     "G1: \"%s\" was removed while %s holds it",
                     id,
                     note.actor());
@@ -161,11 +179,6 @@ public final class Guarantees {
                 .getCanonicalFile()
                 .toPath()
                 .startsWith(store(root).toRealPath());
-    }
-
-    private static boolean hasEnded(State state, String actor) {
-        return state.trace().steps().stream()
-                .anyMatch(step -> step.actor().equals(actor) && (step.op() == Op.EXIT || step.op() == Op.KILL));
     }
 
     private static void require(boolean holds, String message, Object... details) {

@@ -25,11 +25,17 @@ record OnDisk(String parent, boolean copiesItsParent, List<String> events, List<
     static Map<String, OnDisk> listed(Path store) throws IOException {
         Map<String, OnDisk> sessions = new TreeMap<>();
         for (String id : names(store)) {
-            if (store.resolve(id).resolve("metadata.json").toFile().exists()) {
-                sessions.put(id, read(store.resolve(id), id));
-            }
+            update(sessions, store, id);
         }
         return sessions;
+    }
+
+    static void update(Map<String, OnDisk> sessions, Path store, String id) throws IOException {
+        if (store.resolve(id).resolve("metadata.json").toFile().exists()) {
+            sessions.put(id, read(store.resolve(id), id));
+        } else {
+            sessions.remove(id);
+        }
     }
 
     static List<String> names(Path directory) {

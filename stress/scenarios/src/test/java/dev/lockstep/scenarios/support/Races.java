@@ -33,6 +33,11 @@ public final class Races {
                 .actor(opponent, opponents().get(opponent));
     }
 
+    /** Is {@link #pair}, and in a deep run also meets every state that the disk can pass through. */
+    public static Exploration pairAtThisDepth(String opponent) {
+        return Exploration.isDeep() ? pair(opponent).throughEveryState() : pair(opponent);
+    }
+
     /** Begins an exploration with prune as its first actor. */
     public static Exploration against(String name, Guarantees.Contents contents, Prune prune) {
         return Guarantees.explore(name, contents)
