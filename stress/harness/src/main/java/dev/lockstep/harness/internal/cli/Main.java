@@ -2,6 +2,7 @@ package dev.lockstep.harness.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lockstep.harness.internal.ptrace.Orphans;
 import java.io.PrintWriter;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -26,7 +27,10 @@ import picocli.CommandLine.ScopeType;
         })
 public final class Main implements IVersionProvider {
     public static void main(String[] arguments) {
-        System.exit(run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), arguments));
+        Orphans.allow();
+        int code = run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), arguments);
+        Orphans.reap();
+        System.exit(code);
     }
 
     static int run(PrintWriter out, PrintWriter err, String... arguments) {

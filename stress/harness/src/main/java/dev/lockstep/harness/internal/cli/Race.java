@@ -7,6 +7,7 @@ import dev.lockstep.harness.Shell;
 import dev.lockstep.harness.State;
 import dev.lockstep.harness.Trace;
 import dev.lockstep.harness.internal.ptrace.NativeActor;
+import dev.lockstep.harness.internal.ptrace.Orphans;
 import dev.lockstep.harness.internal.ptrace.Script;
 import dev.lockstep.harness.internal.ptrace.ShellCommand;
 import java.nio.file.Path;
@@ -44,6 +45,7 @@ final class Race {
         Shell.obstacle().ifPresent(obstacle -> {
             throw Abort.unusable(obstacle);
         });
+        Orphans.adopt();
         Exploration exploration = Exploration.named(name())
                 .withoutReport()
                 .patience(patience)
@@ -68,6 +70,7 @@ final class Race {
     }
 
     private void setUp(Path root, Path out) {
+        Orphans.reap();
         Finished setup = run("setup", file.setup(), root, out);
         if (setup.code() != 0) {
             throw Abort.unusable("setup exited with code " + setup.code() + lastLine(setup.output()));

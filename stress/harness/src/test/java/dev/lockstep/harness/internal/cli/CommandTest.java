@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.cli;
 
 import static dev.lockstep.harness.internal.cli.Ran.lockstep;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -142,6 +143,30 @@ class CommandTest {
 
         assertThat(lockstep("explore", race).exits(1).out())
                 .startsWith("Violated: check\n5\n\uFFFD[2Jsaid\ncomplained\n");
+    }
+
+    @Test
+    void theCommandLeavesNoProcessBehindNotEvenAZombie() throws Exception {
+        Path race = race("check = 'true'\n[actors]\na = 'sh -c \"echo \\$\\$ >> pids; exec mkdir $R/d\"; true'");
+        Process command = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-Djna.tmpdir=" + directory,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Main.class.getName(),
+                        "explore",
+                        race.toString(),
+                        "--kill",
+                        "a")
+                .redirectErrorStream(true)
+                .start();
+
+        assertThat(command.getInputStream()).asString(UTF_8).contains(", exhausted");
+        assertThat(command.waitFor()).isZero();
+        assertThat(Files.readAllLines(directory.resolve("pids")))
+                .hasSizeGreaterThan(1)
+                .allSatisfy(pid -> assertThat(Path.of("/proc", pid)).doesNotExist());
     }
 
     @Test
