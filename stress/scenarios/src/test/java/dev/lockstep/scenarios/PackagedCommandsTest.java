@@ -61,8 +61,10 @@ class PackagedCommandsTest {
                 .contains("a fork whose parent is gone");
     }
 
+    /** Each schedule starts two JVMs. {@link PairExplorationTest} covers this pair with no bound. */
     private Exploration race(String name, String classPath) throws IOException {
         return Exploration.named(name)
+                .preemptions(1)
                 .setup(root -> new StoreFiles(root).old("old"))
                 .actor("prune", sessions(classPath, "prune --older-than 30d"))
                 .actor("fork", sessions(classPath, "exec --fork old hello"))
