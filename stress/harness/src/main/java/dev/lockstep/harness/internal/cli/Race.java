@@ -12,9 +12,7 @@ import dev.lockstep.harness.internal.ptrace.Script;
 import dev.lockstep.harness.internal.ptrace.ShellCommand;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashSet;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +24,6 @@ final class Race {
 
     final RaceFile file;
     private final Duration patience;
-    private final Set<String> idle = new LinkedHashSet<>();
     private @Nullable Trace lastTrace;
     private long scheduleStart;
 
@@ -60,11 +57,6 @@ final class Race {
         return Optional.ofNullable(lastTrace);
     }
 
-    /** The actors that ended without touching the root. */
-    Set<String> idleActors() {
-        return idle;
-    }
-
     Duration timeInSchedule() {
         return Duration.ofNanos(System.nanoTime() - scheduleStart);
     }
@@ -87,7 +79,7 @@ final class Race {
         }
     }
 
-    /** A mistyped command has one schedule, which a lenient check would pass. */
+    /** A mistyped command is a set-up error, whatever the check makes of it. */
     private void checkThatItRan(String actor, State state) {
         boolean touchedRoot =
                 state.trace().steps().stream().anyMatch(step -> step.actor().equals(actor) && step.op() != Op.EXIT);
@@ -97,7 +89,6 @@ final class Race {
         if (exited.code() == NOT_FOUND || exited.code() == CANNOT_EXECUTE) {
             throw Abort.unusable("actor " + actor + " could not run its command" + lastLine(exited.stderr()));
         }
-        idle.add(actor);
     }
 
     private Finished run(String what, String command, Path root, Path out) {

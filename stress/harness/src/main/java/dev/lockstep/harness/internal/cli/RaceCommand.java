@@ -80,7 +80,6 @@ abstract class RaceCommand implements Callable<Integer> {
             tell("warning: " + file + " has no check, so only a deadlock can fail it");
         }
         ExplorationResult result = run(race, exploration);
-        race.idleActors().forEach(actor -> tell("warning: actor " + actor + " touched nothing under $LOCKSTEP_ROOT"));
         Optional<Finding> finding = result.finding();
         Verdict verdict = finding.map(Verdict::of).orElse(isComplete(result) ? Verdict.PASSED : Verdict.INCONCLUSIVE);
         if (verdict == Verdict.UNUSABLE) {
