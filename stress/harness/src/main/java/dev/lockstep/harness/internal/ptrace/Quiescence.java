@@ -49,6 +49,9 @@ final class Quiescence {
 
     private boolean isInTimedSleep(Task task) {
         String call = files.read(task.proc("syscall"));
-        return call.startsWith(Syscall.NANOSLEEP.number + " ") || call.startsWith(Syscall.CLOCK_NANOSLEEP.number + " ");
+        // It may have woken since it was seen asleep.
+        return call.startsWith("running")
+                || call.startsWith(Syscall.NANOSLEEP.number + " ")
+                || call.startsWith(Syscall.CLOCK_NANOSLEEP.number + " ");
     }
 }

@@ -86,7 +86,7 @@ class LockCallsTest extends DriverFixture {
     void anActorThatWaitsForItsOwnBackgroundJobIsNotBlocked() {
         var actor = start(TAKE + "sleep 0.05 & exec 9>&-; flock $R/lock true");
 
-        assertThat(finish(actor)).contains("lock-ex lock ok").endsWith("exit ok");
+        assertThat(finish(actor)).containsSubsequence("lock-ex lock ok", "close lock ok", "lock-ex lock ok");
         assertThat(actor.outcome()).isEqualTo(new Outcome.Exited(0, "", ""));
     }
 }
