@@ -1,7 +1,7 @@
 package dev.lockstep.sessions;
 
 import dev.lockstep.sessions.internal.disk.Causes;
-import dev.lockstep.sessions.internal.disk.Disk;
+import dev.lockstep.sessions.internal.disk.Folders;
 import dev.lockstep.sessions.internal.disk.MetadataFile;
 import dev.lockstep.sessions.internal.disk.SessionDirectory;
 import java.io.IOException;
@@ -41,7 +41,7 @@ record Catalogue(Path root) {
 
     List<Session> list(Consumer<String> warnings) throws IOException {
         Map<Instant, List<Session>> newestFirst = new TreeMap<>(Comparator.reverseOrder());
-        for (Path entry : Disk.list(root)) {
+        for (Path entry : Folders.list(root.toAbsolutePath())) {
             try {
                 Session session = read(new SessionDirectory(entry));
                 if (session != null) {

@@ -167,7 +167,7 @@ public final class SessionStore implements AutoCloseable {
      */
     public PruneReport prune(Duration olderThan, PruneMode mode, PruneListener listener) throws IOException {
         if (olderThan.compareTo(MINIMUM_AGE) < 0) {
-            throw new IllegalArgumentException("prune never removes sessions from the last 24 hours");
+            throw new IllegalArgumentException("prune needs an age of at least one day, not " + olderThan);
         }
         return new Pruner(root, locks, mode, listener).prune(clock.instant(), olderThan);
     }

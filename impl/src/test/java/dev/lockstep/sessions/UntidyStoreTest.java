@@ -3,13 +3,14 @@ package dev.lockstep.sessions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lockstep.sessions.fixtures.OddFiles;
 import dev.lockstep.sessions.fixtures.StoreFiles;
 import dev.lockstep.sessions.locks.LockFile;
 import dev.lockstep.sessions.locks.LockMode;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
@@ -117,6 +118,29 @@ class UntidyStoreTest extends StoreTestBase {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"kid", "kid/metadata.json"})
+    @DisabledOnOs(OS.WINDOWS)
+    void aSessionThatWasMovedAndLinkedBackStillKeepsItsParent(String moved) throws IOException {
+        files.old("parent");
+        files.old("kid", "parent");
+        Files.createSymbolicLink(root.resolve(moved), Files.move(root.resolve(moved), temporary.resolve("elsewhere")));
+
+        prune();
+
+        assertThat(files.names()).as("linked session and its parent").containsExactly("kid", "parent");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aPipeInPlaceOfTheRootIsNeverWaitedFor() throws Exception {
+        Files.delete(root);
+        OddFiles.pipe(root);
+
+        assertThatThrownBy(this::prune).isInstanceOf(NotDirectoryException.class);
+        assertThatThrownBy(() -> store.list(warning -> {})).isInstanceOf(NotDirectoryException.class);
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE"})
     void readsMetadataAsWindowsEditorsSaveIt(String charset) throws IOException {
         files.old("parent");
@@ -135,17 +159,16 @@ class UntidyStoreTest extends StoreTestBase {
     }
 
     @Test
-    void hugeOrDeeplyNestedMetadataIsKeptUnread() throws IOException {
-        try (var file =
-                new RandomAccessFile(files.old("huge").resolve("metadata.json").toFile(), "rw")) {
-            file.setLength(1L << 30);
-        }
+    void hugeOrDeeplyNestedMetadataIsKeptWithItsParent() throws IOException {
+        files.old("parent");
+        OddFiles.gigabyte(files.old("huge", "parent").resolve("metadata.json"));
         files.old("deep");
         files.edit("deep/metadata.json", "\"About deep\"", "[".repeat(5000) + "]".repeat(5000));
 
         Map<String, String> kept = reasons(prune().kept());
 
         assertThat(kept.get("huge")).endsWith("larger than the limit of 4 MiB");
+        assertThat(kept.get("parent")).isEqualTo(PARENT);
         assertThat(kept.get("deep")).contains("nesting depth");
     }
 
@@ -155,8 +178,7 @@ class UntidyStoreTest extends StoreTestBase {
         for (String file : new String[] {"metadata.json", "lease.lock", "events.jsonl"}) {
             Path pipe = files.old(file.substring(0, 5)).resolve(file);
             Files.delete(pipe);
-            assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor())
-                    .isZero();
+            OddFiles.pipe(pipe);
         }
 
         assertThatThrownBy(() -> store.readRaw("event")).hasMessageEndingWith("not a regular file");

@@ -91,13 +91,14 @@ class WritesTest extends StoreTestBase {
         files.edit(
                 "a/metadata.json",
                 "\"title\"",
-                "\"goal\": {\"n\": 12345678901234567890, \"x\": 0.10, \"y\": null}, \"title\"");
+                "\"goal\": {\"n\": 12345678901234567890, \"x\": 0.10, \"y\": null, \"z\": \"\\ud83d\"}, \"title\"");
 
         store.append("a", "message", Map.of());
         store.rename("a", "New");
 
         assertThat(Files.readString(root.resolve("a/metadata.json")))
-                .containsIgnoringWhitespaces("\"goal\":{\"n\":12345678901234567890,\"x\":0.10,\"y\":null}");
+                .containsIgnoringWhitespaces(
+                        "\"goal\":{\"n\":12345678901234567890,\"x\":0.10,\"y\":null,\"z\":\"\\ud83d\"}");
     }
 
     @Test

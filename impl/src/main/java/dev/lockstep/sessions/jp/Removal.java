@@ -5,12 +5,10 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import dev.lockstep.sessions.PruneMode;
 import dev.lockstep.sessions.internal.disk.Tree;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * How a conversation goes. One rename hides a whole copy from jp, which skips dot-folders, and marks it for the next
@@ -25,10 +23,6 @@ record Removal(PruneMode mode) {
         for (Path folder : conversation.folders()) {
             Tree contents = Tree.under(folder);
             contents.requireRemovable();
-            Path parent = Objects.requireNonNull(folder.getParent());
-            if (!Files.isWritable(parent)) {
-                throw new AccessDeniedException(parent.toString());
-            }
             bytes += contents.bytes();
         }
         if (mode == PruneMode.REMOVE) {

@@ -29,7 +29,9 @@ final class Search {
     }
 
     Scan run() throws IOException {
-        walk(root, 0);
+        if (Folders.exists(root)) {
+            walk(root, 0);
+        }
         List<StaleDirectory> stale = new ArrayList<>();
         for (Map.Entry<String, List<Transcript>> group : new TreeMap<>(byCwd).entrySet()) {
             WorkingDirectory answer = WorkingDirectory.lookUp(root.getFileSystem(), group.getKey());

@@ -38,6 +38,8 @@ class GuaranteesTest {
                 "G1 | holds old | store/old/metadata.json",
                 "G2 | appended to old something |",
                 "G2 | refused old 1 |",
+                "G2 | refused nothing | store/old/link",
+                "G4 | read as absent: old |",
                 "G3 | | store/parent/metadata.json",
                 "G4 | continued old [old 1] |",
                 "G5 | | store/old/events.jsonl",

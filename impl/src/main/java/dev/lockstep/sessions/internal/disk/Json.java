@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** JSON as maps and lists. Key order, nulls and exact numbers survive a rewrite. */
@@ -20,6 +21,8 @@ public final class Json {
             .enable(JSON.Feature.FAIL_ON_UNKNOWN_TYPE_WRITE)
             .disable(JSON.Feature.USE_DEFERRED_MAPS)
             .build();
+
+    private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
 
     private Json() {}
 
@@ -86,7 +89,7 @@ public final class Json {
     }
 
     public static String line(@Nullable Object value) throws IOException {
-        return CODEC.asString(value) + "\n";
+        return encodable(CODEC.asString(value)) + "\n";
     }
 
     /** Lays a value out as Zero does. */
@@ -98,6 +101,15 @@ public final class Json {
                         .withArrayEmptySeparator(""))
                 .withObjectIndenter(twoSpaces)
                 .withArrayIndenter(twoSpaces);
-        return CODEC.with(layout).with(JSON.Feature.PRETTY_PRINT_OUTPUT).asString(value) + "\n";
+        return encodable(CODEC.with(layout)
+                        .with(JSON.Feature.PRETTY_PRINT_OUTPUT)
+                        .asString(value)) + "\n";
+    }
+
+    /** Half of a surrogate pair is valid JSON as an escape, and would become a question mark in UTF-8. */
+    private static String encodable(String json) {
+        return LONE_SURROGATE
+                .matcher(json)
+                .replaceAll(half -> "\\\\u" + Integer.toHexString(half.group().charAt(0)));
     }
 }

@@ -63,7 +63,7 @@ public final class PrivateFiles {
 
     /** Replaces a file in one step. The caller excludes other writers, and syncs the directory. */
     public static void replace(Path file, byte[] bytes) throws IOException {
-        Path temporary = file.resolveSibling(file.getFileName() + ".tmp");
+        Path temporary = file.resolveSibling(file.getFileName() + ".lockstep-tmp");
         Files.deleteIfExists(temporary);
         try {
             write(temporary, bytes, CREATE_NEW, WRITE);

@@ -9,6 +9,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 
 /** What a directory holds, at any depth. A link is an entry like a file: its target is never looked at. */
 public final class Tree {
@@ -22,6 +23,8 @@ public final class Tree {
 
     public static Tree under(Path directory) throws IOException {
         Tree tree = new Tree();
+        tree.filledDirectories.add(
+                Objects.requireNonNull(directory.toAbsolutePath().getParent()));
         tree.add(directory, 0);
         return tree;
     }
@@ -64,7 +67,7 @@ public final class Tree {
         return bytes;
     }
 
-    /** Fails now, with everything still whole, where a read-only folder would stop the removal half way. */
+    /** Fails now, with everything still whole, where a read-only folder, in the tree or just above it, would stop the removal half way. */
     public void requireRemovable() throws IOException {
         for (Path directory : filledDirectories) {
             if (!Files.isWritable(directory)) {

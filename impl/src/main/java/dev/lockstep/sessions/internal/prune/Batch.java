@@ -100,7 +100,7 @@ final class Batch implements AutoCloseable {
     }
 
     private Claim claim(Path file, LockKind kind) throws IOException {
-        return mode == PruneMode.DRY_RUN ? Claim.ifPresent(locks, file, kind) : Claim.creating(locks, file, kind);
+        return mode == PruneMode.DRY_RUN ? Claim.asIfCreating(locks, file, kind) : Claim.creating(locks, file, kind);
     }
 
     @Override

@@ -5,7 +5,10 @@ import dev.lockstep.sessions.locks.FileLocks;
 import dev.lockstep.sessions.locks.LockKind;
 import dev.lockstep.sessions.locks.LockMode;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One try at an exclusive lock. Prune never waits, so a stuck process cannot hang it. */
@@ -26,6 +29,16 @@ public final class Claim implements AutoCloseable {
     /** Creates the file if need be. The claim holds nothing if its directory is gone. */
     public static Claim creating(FileLocks locks, Path path, LockKind kind) throws IOException {
         return tryLock(OpenedLock.creating(locks, path, kind));
+    }
+
+    /** Creates nothing, and fails where {@link #creating} would for want of permission. */
+    static Claim asIfCreating(FileLocks locks, Path path, LockKind kind) throws IOException {
+        OpenedLock lock = OpenedLock.ifPresent(locks, path, kind);
+        Path directory = Objects.requireNonNull(path.getParent());
+        if (lock == null && !Files.isWritable(directory) && Files.exists(directory)) {
+            throw new AccessDeniedException(path.toString());
+        }
+        return tryLock(lock);
     }
 
     private static Claim tryLock(@Nullable OpenedLock lock) throws IOException {

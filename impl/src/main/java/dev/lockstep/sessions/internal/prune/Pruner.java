@@ -4,7 +4,7 @@ import dev.lockstep.sessions.PruneListener;
 import dev.lockstep.sessions.PruneMode;
 import dev.lockstep.sessions.PruneReport;
 import dev.lockstep.sessions.internal.disk.Causes;
-import dev.lockstep.sessions.internal.disk.Disk;
+import dev.lockstep.sessions.internal.disk.Folders;
 import dev.lockstep.sessions.internal.disk.Turn;
 import dev.lockstep.sessions.locks.FileLocks;
 import java.io.IOException;
@@ -36,7 +36,7 @@ public final class Pruner {
 
     public PruneReport prune(Instant now, Duration olderThan) throws IOException {
         Instant cutoff = now.minus(olderThan).truncatedTo(ChronoUnit.SECONDS);
-        if (Disk.lookUp(root) == null) {
+        if (!Folders.exists(root.toAbsolutePath())) {
             ledger.warn("there is no store at " + root);
             return ledger.report(cutoff, mode);
         }
@@ -49,6 +49,7 @@ public final class Pruner {
         found.warnings().forEach(ledger::warn);
         if (!listener.isCancelled() && everyParentIsKnown(found)) {
             Ancestry ancestry = new Ancestry(found.sessions());
+            found.linked().forEach(ancestry::keepAncestorsOf);
             List<Snapshot> candidates = new Plan(locks, ancestry, ledger).candidates(found.sessions(), cutoff);
             found.bare().forEach(new Leftovers(locks, mode, ledger, now)::tidy);
             removeInBatches(candidates, ancestry);

@@ -7,7 +7,9 @@ import dev.lockstep.sessions.internal.disk.MalformedFileException;
 import dev.lockstep.sessions.internal.disk.MetadataFile;
 import dev.lockstep.sessions.internal.disk.SessionDirectory;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -32,13 +34,13 @@ record Snapshot(
         long checksum,
         @Nullable String damage) {
 
+    private static final int SALVAGED_BYTES = 8 << 20;
     private static final Pattern PARENT = Pattern.compile("(?i)parentSessionId\\W{1,40}?([A-Z0-9][\\w-]{0,127})");
 
     /** Returns null if there is no metadata, and throws only if it cannot be read at all. */
     static @Nullable Snapshot take(SessionDirectory directory) throws IOException {
-        byte[] bytes = {};
         try {
-            bytes = MetadataFile.readBytes(directory);
+            byte[] bytes = MetadataFile.readBytes(directory);
             if (bytes == null) {
                 return null;
             }
@@ -56,15 +58,26 @@ record Snapshot(
                     checksum.getValue(),
                     null);
         } catch (MalformedFileException e) {
-            return new Snapshot(
-                    directory, directory.id(), "", "", "", null, salvageParents(bytes), 0, Causes.describe(e));
+            return salvage(directory, Causes.describe(e));
         }
     }
 
-    /** A stray comma must not cost a session its ancestors, so whatever looks like a parent counts as one. */
-    private static List<String> salvageParents(byte @Nullable [] bytes) {
-        String text = bytes == null ? "" : new String(bytes, StandardCharsets.ISO_8859_1);
-        return PARENT.matcher(text).results().map(match -> match.group(1)).toList();
+    /**
+     * A stray comma must not cost a session its ancestors, so whatever looks like a parent counts as one. This read
+     * alone goes through a link, as Zero's does, and it can only make prune keep more.
+     */
+    static Snapshot salvage(SessionDirectory directory, String damage) throws IOException {
+        List<String> parents = List.of();
+        if (Files.isRegularFile(directory.metadata())) {
+            try (InputStream in = Files.newInputStream(directory.metadata())) {
+                String text = new String(in.readNBytes(SALVAGED_BYTES), StandardCharsets.ISO_8859_1);
+                parents = PARENT.matcher(text)
+                        .results()
+                        .map(match -> match.group(1))
+                        .toList();
+            }
+        }
+        return new Snapshot(directory, directory.id(), "", "", "", null, parents, 0, damage);
     }
 
     PruneReport.Entry entry(long bytes, String reason) {

@@ -28,11 +28,13 @@ final class Survey {
     /**
      * What one look found.
      *
+     * @param linked links in place of sessions, which are left alone and still need their parents
      * @param bare directories with no metadata
      * @param unreadable causes by session id, for sessions whose parents are therefore unknown
      */
     record Findings(
             List<Snapshot> sessions,
+            List<Snapshot> linked,
             List<SessionDirectory> bare,
             Map<String, String> unreadable,
             List<String> warnings) {}
@@ -41,7 +43,8 @@ final class Survey {
         List<Path> entries = Disk.listUnsorted(root);
         entries.removeIf(read::contains);
         Collections.sort(entries);
-        var findings = new Findings(new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>(), new ArrayList<>());
+        var findings = new Findings(
+                new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>(), new ArrayList<>());
         for (int i = 0; i < entries.size() && !listener.isCancelled(); i++) {
             SessionDirectory directory = new SessionDirectory(entries.get(i));
             try {
@@ -66,6 +69,7 @@ final class Survey {
         }
         if (!attributes.isDirectory() || attributes.isOther()) {
             findings.warnings().add("leaving " + directory.id() + " alone: it is a link or a special file");
+            findings.linked().add(Snapshot.salvage(directory, "a link"));
             return;
         }
         Snapshot session = Snapshot.take(directory);

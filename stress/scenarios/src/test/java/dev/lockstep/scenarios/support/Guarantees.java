@@ -24,6 +24,7 @@ public final class Guarantees {
     public static final String HOLDS = "holds ";
     public static final String APPENDED = "appended to ";
     public static final String CONTINUED = "continued ";
+    public static final String READ_AS_ABSENT = "read as absent: ";
     public static final String REFUSED = "refused ";
     public static final String REPORTED_REMOVED = "reported as removed: ";
     public static final String REPORTED_KEPT = "reported as kept: ";
@@ -119,10 +120,13 @@ public final class Guarantees {
             require(
                     !OnDisk.names(store(state.root())).contains(label)
                             && listed.values().stream()
-                                    .noneMatch(session -> session.events().contains(label)),
-                    "G2: %s was refused, and still wrote \"%s\"",
-                    note.actor(),
-                    label);
+                                    .noneMatch(session -> session.events().contains(label))
+                            && touchedOnlyLocks(state, note.actor()),
+                    "G2: %s was refused, and still wrote something",
+                    note.actor());
+        } else if (text.startsWith(READ_AS_ABSENT)) {
+            String id = text.substring(READ_AS_ABSENT.length());
+            require(!listed.containsKey(id), "G4: \"%s\" is listed, and was read as empty", id);
         } else if (text.startsWith(CONTINUED)) {
             String[] words = text.substring(CONTINUED.length()).split(" ", 2);
             List<String> history =
@@ -149,10 +153,18 @@ public final class Guarantees {
         }
     }
 
+    private static boolean touchedOnlyLocks(State state, String actor) {
+        return state.trace().steps().stream()
+                .noneMatch(step -> step.actor().equals(actor)
+                        && step.changedDisk()
+                        && !step.path().endsWith(".lock"));
+    }
+
     /** What one prune kept, a later one may remove. */
     private static boolean wasRemovedByAnother(State state, String id, Note report) {
         return state.trace().steps().stream()
                 .anyMatch(step -> !step.actor().equals(report.actor())
+                        && step.number() > report.afterStep()
                         && step.changedDisk()
                         && step.path().equals(STORE + "/" + id + "/metadata.json"));
     }

@@ -94,6 +94,9 @@ public record Use(Kind kind, String id, String label, boolean longAgo) implement
             case READ_REHYDRATED -> {
                 List<Event> history = store.readRehydrated(id);
                 // This read answers "no such session" with an empty list.
+                if (history.isEmpty()) {
+                    context.note(Guarantees.READ_AS_ABSENT + id);
+                }
                 yield history.isEmpty() ? List.of() : continued(context, history);
             }
             case EXEC_CALLING_SESSION -> exec(context);
