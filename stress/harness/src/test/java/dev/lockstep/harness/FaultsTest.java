@@ -63,7 +63,10 @@ class FaultsTest {
 
         Exploration.named("cold")
                 .cold()
-                .actor("pid", context -> ProcessHandle.current().pid())
+                .actor("pid", context -> {
+                    Files.createFile(context.root().resolve("seen"));
+                    return ProcessHandle.current().pid();
+                })
                 .atEnd(
                         "new",
                         state -> assertThat(pids.add(state.result("pid", Long.class)))
