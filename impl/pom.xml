@@ -36,6 +36,13 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- Linking each string concatenation at run time is a tenth of a short command. -->
+          <compilerArgument>-XDstringConcat=inline</compilerArgument>
+        </configuration>
+      </plugin>
       <!-- The scenarios and the jcstress tests share the fixtures. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
