@@ -204,7 +204,7 @@ public final class Stepper {
     private int receive() {
         try {
             out.flush();
-            return in.readByte();
+            return Wire.readKind(in);
         } catch (IOException harnessIsGone) {
             Runtime.getRuntime().halt(1);
             throw new Dead();
