@@ -8,6 +8,7 @@ import dev.lockstep.report.internal.MatrixResult;
 import dev.lockstep.report.internal.Page;
 import dev.lockstep.report.internal.Part;
 import dev.lockstep.report.internal.Results;
+import dev.lockstep.report.internal.RowResult;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -61,6 +62,8 @@ public final class Gate {
             parts.add(Part.didNotRun("Other rows", "The fault matrix ran only some of its rows"));
         }
 
+        results.matrix().map(Gate::documentedRows).ifPresent(parts::add);
+
         Path page = Page.write(reports, results, parts);
         boolean passed = parts.stream().allMatch(Part::passed);
         out.printf(
@@ -68,6 +71,16 @@ public final class Gate {
         if (passed) {
             Files.createFile(proof);
         }
+    }
+
+    /** Counts the documented rows apart from our own. The matrix's part names any that was not killed. */
+    private static Part documentedRows(MatrixResult matrix) {
+        List<RowResult> rows = matrix.rows().stream()
+                .filter(row -> row.id().matches("[PCKFLERNAD]\\d+"))
+                .toList();
+        long killed = rows.stream().filter(RowResult::killed).count();
+        List<String> problems = killed == rows.size() ? List.of() : List.of("See the fault matrix");
+        return new Part("P1 to D6", killed + " of " + rows.size() + " killed", problems, List.of());
     }
 
     private static boolean isPartial(MatrixResult matrix) {

@@ -79,7 +79,11 @@ final class TestTally {
             problems.add("Failed: " + name + "\n" + details(failure.get()));
         } else if (skip.isPresent()) {
             skipped++;
-            String reason = details(skip.get()).lines().findFirst().orElse("no reason given");
+            String reason = details(skip.get())
+                    .lines()
+                    .findFirst()
+                    .orElse("no reason given")
+                    .replaceFirst("^[\\w.]+Exception: (Assumption failed: )?", "");
             if (skips.allows(name, reason)) {
                 notes.add("Skipped: " + name + " (" + reason + ")");
             } else {

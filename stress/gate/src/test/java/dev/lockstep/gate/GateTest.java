@@ -39,7 +39,13 @@ class GateTest {
     void passesWhenEverythingRanAndPassed() throws IOException {
         assertThat(passes(false)).isTrue();
         assertThat(summary.toString())
-                .contains("PASSED", "1 passed, 0 failed", "1,200 schedules", "0 forbidden", "1 of 1 rows killed");
+                .contains(
+                        "PASSED",
+                        "1 passed, 0 failed",
+                        "1,200 schedules",
+                        "0 forbidden",
+                        "1 of 1 rows killed",
+                        "1 of 1 killed");
         assertThat(home.resolve("reports/index.html")).content(UTF_8).contains("<h1>Passed</h1>");
     }
 
