@@ -62,7 +62,10 @@ public final class Gate {
             parts.add(Part.didNotRun("Other rows", "The fault matrix ran only some of its rows"));
         }
 
-        results.matrix().map(Gate::documentedRows).ifPresent(parts::add);
+        results.matrix()
+                .filter(matrix -> !matrix.rows().isEmpty())
+                .map(Gate::documentedRows)
+                .ifPresent(parts::add);
 
         Path page = Page.write(reports, results, parts);
         boolean passed = parts.stream().allMatch(Part::passed);

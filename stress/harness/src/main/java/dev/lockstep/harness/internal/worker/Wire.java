@@ -35,6 +35,7 @@ public final class Wire {
     private Wire() {}
 
     /** Reads a message's first byte. It polls for a moment first, because waking an idle core costs more than a step. */
+    @SuppressWarnings("ThreadPriorityCheck") // Yielding only saves time; the read below does the waiting.
     public static byte readKind(DataInputStream in) throws IOException {
         for (long start = System.nanoTime(); in.available() == 0 && System.nanoTime() - start < POLL_NANOS; ) {
             Thread.yield();
