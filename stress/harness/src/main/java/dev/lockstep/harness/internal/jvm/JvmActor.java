@@ -89,7 +89,7 @@ final class JvmActor implements ActorProcess {
         try {
             DataInputStream in = worker.answers;
             while (pending == null && outcome == null) {
-                switch (Wire.readKind(in)) {
+                switch (in.readByte()) {
                     case Wire.RESULT -> result = Wire.readResult(in);
                     case Wire.NOTE -> notes.add(Wire.readText(in));
                     case Wire.UNMODELLED -> unmodelled.add(Wire.readText(in));

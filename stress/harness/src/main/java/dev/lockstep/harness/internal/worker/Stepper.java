@@ -204,7 +204,7 @@ public final class Stepper {
     private int receive() {
         try {
             out.flush();
-            return Wire.readKind(in);
+            return in.readByte();
         } catch (IOException harnessIsGone) {
             Runtime.getRuntime().halt(1);
             throw new Dead();

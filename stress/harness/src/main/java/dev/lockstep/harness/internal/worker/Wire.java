@@ -30,18 +30,7 @@ public final class Wire {
     public static final byte THREW = 21;
     public static final byte ABANDONED = 22;
 
-    private static final long POLL_NANOS = 300_000;
-
     private Wire() {}
-
-    /** Reads a message's first byte. It polls for a moment first, because waking an idle core costs more than a step. */
-    @SuppressWarnings("ThreadPriorityCheck") // Yielding only saves time; the read below does the waiting.
-    public static byte readKind(DataInputStream in) throws IOException {
-        for (long start = System.nanoTime(); in.available() == 0 && System.nanoTime() - start < POLL_NANOS; ) {
-            Thread.yield();
-        }
-        return in.readByte();
-    }
 
     /** A program to run, and whether the worker exits with it. */
     @SuppressWarnings("ArrayRecordComponent") // Jobs are never compared.
