@@ -2,7 +2,6 @@ package dev.lockstep.sessions.internal.disk;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.regex.Pattern;
 
 /** Where one session's files are. The directory's name is the session's id, whatever its metadata says. */
@@ -27,8 +26,7 @@ public record SessionDirectory(Path path) {
 
     /** Returns whether a real directory is there, and not a link to one. */
     public boolean exists() throws IOException {
-        BasicFileAttributes attributes = Disk.lookUp(path);
-        return attributes != null && attributes.isDirectory() && !attributes.isOther();
+        return Folders.isPlain(Disk.lookUp(path));
     }
 
     public boolean hasMetadata() throws IOException {
