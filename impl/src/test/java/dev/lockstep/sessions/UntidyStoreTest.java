@@ -32,7 +32,7 @@ class UntidyStoreTest extends StoreTestBase {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "making a link needs a privilege")
     void aLinkInsideASessionGoesAndItsTargetStays() throws IOException {
         Path precious = Files.writeString(
                 Files.createDirectory(temporary.resolve("elsewhere")).resolve("file"), "x");
@@ -45,7 +45,7 @@ class UntidyStoreTest extends StoreTestBase {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "making a link needs a privilege")
     void aLinkInPlaceOfASessionIsLeftAndNeverWrittenThrough() throws IOException {
         StoreFiles elsewhere = new StoreFiles(temporary.resolve("elsewhere"));
         Files.createSymbolicLink(root.resolve("linked"), elsewhere.old("linked"));
@@ -61,7 +61,7 @@ class UntidyStoreTest extends StoreTestBase {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "making a link needs a privilege")
     void theRootMayBeALink() throws IOException {
         files.old("old");
         try (SessionStore linked = new StoreFiles(Files.createSymbolicLink(temporary.resolve("link"), root)).open()) {
@@ -119,7 +119,7 @@ class UntidyStoreTest extends StoreTestBase {
 
     @ParameterizedTest
     @ValueSource(strings = {"kid", "kid/metadata.json"})
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "making a link needs a privilege")
     void aSessionThatWasMovedAndLinkedBackStillKeepsItsParent(String moved) throws IOException {
         files.old("parent");
         files.old("kid", "parent");
@@ -131,7 +131,7 @@ class UntidyStoreTest extends StoreTestBase {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no FIFOs")
     void aPipeInPlaceOfTheRootIsNeverWaitedFor() throws Exception {
         Files.delete(root);
         OddFiles.pipe(root);
@@ -173,7 +173,7 @@ class UntidyStoreTest extends StoreTestBase {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no FIFOs")
     void aPipeInPlaceOfAFileIsNeverWaitedFor() throws Exception {
         for (String file : new String[] {"metadata.json", "lease.lock", "events.jsonl"}) {
             Path pipe = files.old(file.substring(0, 5)).resolve(file);

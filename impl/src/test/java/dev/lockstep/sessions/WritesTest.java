@@ -46,7 +46,7 @@ class WritesTest extends StoreTestBase {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no POSIX modes")
     void onlyTheOwnerCanReadASession() throws IOException {
         store.create(named("a"));
         store.append("a", "message", Map.of());

@@ -138,7 +138,7 @@ class ExpiryTest extends InAWorkspace {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "making a link needs a privilege")
     void aLinkNeverExpires() throws IOException {
         Path target = expired(home.resolve("elsewhere"), "1");
         Files.createSymbolicLink(
@@ -151,7 +151,7 @@ class ExpiryTest extends InAWorkspace {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no FIFOs")
     @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void aPipeOrAHugeFileInPlaceOfMetadataIsKeptAndReported() throws Exception {
         OddFiles.pipe(expired(local, "1").resolve("metadata.json"));

@@ -40,7 +40,7 @@ class RemovalTest extends InAWorkspace {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "making a link needs a privilege")
     void aLinkInsideAConversationGoesAndItsTargetStays() throws IOException {
         Path outside = write(home.resolve("documents/thesis.txt"), "years of work");
         Path folder = expired(local, "1");

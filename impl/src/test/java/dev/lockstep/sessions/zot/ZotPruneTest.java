@@ -131,7 +131,7 @@ class ZotPruneTest {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "making a link needs a privilege")
     void deletesNothingThroughAFolderThatBecameALink() throws IOException {
         Files.createSymbolicLink(transcript.getParent(), Files.move(transcript.getParent(), home.resolve("saved")));
 

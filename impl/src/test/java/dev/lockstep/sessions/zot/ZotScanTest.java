@@ -92,7 +92,7 @@ class ZotScanTest {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "making a link needs a privilege")
     void aDanglingLinkAndWhatLiesUnderItAreNotMissing() throws IOException {
         Path link = Files.createSymbolicLink(home.resolve("disk"), home.resolve("unmounted"));
         files.transcript("a/one.jsonl", link);
@@ -105,7 +105,7 @@ class ZotScanTest {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "making a link needs a privilege")
     void aSoundLinkInTheWorkingDirectoryIsFollowed() throws IOException {
         Path link = Files.createSymbolicLink(home.resolve("disk"), Files.createDirectory(home.resolve("mounted")));
         files.transcript("a/one.jsonl", link);
@@ -221,7 +221,7 @@ class ZotScanTest {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no FIFOs")
     @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void aPipeIsKeptWithoutBeingOpened() throws Exception {
         OddFiles.pipe(files.file("a/one.jsonl", ""));

@@ -128,7 +128,7 @@ class ConfigCommandTest {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "making a link needs a privilege")
     void aLinkedConfigStaysALink() throws IOException {
         Path real = Files.writeString(home.resolve("dotfiles.json"), THIRTY);
         Files.createSymbolicLink(config, real);
