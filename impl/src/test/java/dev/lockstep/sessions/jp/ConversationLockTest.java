@@ -99,7 +99,7 @@ class ConversationLockTest extends InAWorkspace {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "an open file keeps its name")
     void aLockOnAFileThatJpHasUnlinkedCountsForNothing() throws IOException {
         write(lockFile(user, 1), "");
         FileLocks replacedAfterOpening = new FileLocks() {

@@ -75,7 +75,7 @@ class RemovalTest extends InAWorkspace {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "a rename onto a file may succeed")
     void whenOneCopyCannotGoBothStayAndTheRestAreHandled() throws IOException {
         List<Path> copies = List.of(expired(local, "1"), expired(user, "1"));
         write(user.resolve("conversations/.pruning-1"), "in the way");

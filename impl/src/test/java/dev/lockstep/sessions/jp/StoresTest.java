@@ -78,7 +78,7 @@ class StoresTest extends InAWorkspace {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "making a link needs a privilege")
     void aUserStoreWithASecondNameCountsOnce() throws IOException {
         Files.createSymbolicLink(files.userStore("ab12c"), Files.move(user, files.userStore("moved-ab12c")));
         expired(local, "1");
@@ -109,7 +109,7 @@ class StoresTest extends InAWorkspace {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "making a link needs a privilege")
     void aUserStoreOnAnUnmountedVolumeIsNotTakenForNone() throws IOException {
         Path folder = expired(local, "1");
         Files.move(files.data(), home.resolve("away"));

@@ -139,7 +139,7 @@ class ZotScanTest {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "making a link needs a privilege")
     void linksInTheStoreAreNotFollowed() throws IOException {
         Path outside = new ZotFiles(home).transcript("elsewhere/one.jsonl", gone);
         Files.createDirectories(files.root());
@@ -230,7 +230,7 @@ class ZotScanTest {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "the path is too long")
     void foldersPastTheNestingLimitAreKept() throws IOException {
         files.transcript("d/".repeat(129) + "one.jsonl", gone);
 

@@ -121,7 +121,7 @@ class ZotPruneCommandTest {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "names cannot hold control characters")
     void aDirectoryWithControlCharactersIsOneHarmlessLine() throws IOException {
         files.transcript("c/four.jsonl", home + "/new\nline\u001b[2J");
         files.transcript("c/five.jsonl", "relative\n\u001b[2J");
@@ -133,7 +133,7 @@ class ZotPruneCommandTest {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "making a link needs a privilege")
     void aFailedDeletionExitsWithOneAndTheRestStillGo() {
         InputStream breakingTheFolder = new InputStream() {
             private final InputStream answer = new ByteArrayInputStream(new byte[] {'y'});
