@@ -21,7 +21,9 @@
     <module>report</module>
     <module>impl</module>
     <module>stress/harness</module>
+    <module>stress/examples/samples</module>
     <module>stress/scenarios</module>
+    <module>stress/bench</module>
     <module>stress/jcstress</module>
     <module>fault-matrix</module>
     <module>stress/gate</module>
@@ -355,6 +357,7 @@
                         <include>target/reports/**</include>
                         <include>*/target/surefire-reports/**</include>
                         <include>stress/*/target/surefire-reports/**</include>
+                        <include>stress/examples/*/target/surefire-reports/**</include>
                       </includes>
                     </fileset>
                   </filesets>

@@ -9,11 +9,11 @@
   <module name="RegexpSingleline">
     <property name="id" value="namesTheStore"/>
     <property name="format" value="dev[./]lockstep[./]sessions"/>
-    <property name="message" value="Only the scenarios, the jcstress tests and the mutations may name the store."/>
+    <property name="message" value="Only the scenarios, the jcstress tests, the benchmarks and the mutations may name the store."/>
   </module>
   <module name="SuppressionSingleFilter">
     <property name="id" value="namesTheStore"/>
-    <property name="files" value="[/\\](impl|scenarios|jcstress)[/\\]src[/\\]"/>
+    <property name="files" value="[/\\](impl|scenarios|jcstress|bench)[/\\]src[/\\]"/>
   </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>

@@ -71,7 +71,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
-            <!-- The samples are buggy on purpose: keep their findings out of the gate's report. -->
+            <!-- The programs in these tests are buggy on purpose: keep their findings out of the gate's report. -->
             <lockstep.reports combine.self="override"/>
           </systemPropertyVariables>
         </configuration>

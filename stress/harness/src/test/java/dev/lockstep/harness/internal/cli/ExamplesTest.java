@@ -26,7 +26,7 @@ class ExamplesTest {
     }
 
     private static String file(String example) {
-        return "examples/" + example + ".toml";
+        return "../examples/native/" + example + ".toml";
     }
 
     @Test

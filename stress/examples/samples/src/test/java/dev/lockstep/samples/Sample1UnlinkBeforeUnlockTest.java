@@ -1,4 +1,4 @@
-package dev.lockstep.harness.samples;
+package dev.lockstep.samples;
 
 import static dev.lockstep.harness.LockHandle.Mode.EXCLUSIVE;
 

@@ -46,7 +46,7 @@ record ExplorerBench(Shell shell, Table table) {
     }
 
     void shellPair() throws Exception {
-        String example = "stress/harness/examples/append/race.toml";
+        String example = "stress/examples/native/append/race.toml";
         JsonNode race = new TomlMapper().readTree(shell.home().resolve(example).toFile());
         Map<String, String> scripts = Map.of("setup", "/setup", "a", "/actors/a", "b", "/actors/b", "check", "/check");
         for (var script : scripts.entrySet()) {

@@ -1,4 +1,4 @@
-package dev.lockstep.harness.samples;
+package dev.lockstep.samples;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

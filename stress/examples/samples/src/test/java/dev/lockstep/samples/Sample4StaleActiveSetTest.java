@@ -1,4 +1,4 @@
-package dev.lockstep.harness.samples;
+package dev.lockstep.samples;
 
 import dev.lockstep.harness.Exploration;
 import dev.lockstep.harness.Program;

@@ -87,6 +87,7 @@ record StoreBench(Shell shell, Table table) {
     }
 
     /** Makes every nth session a fork of the one before, and syncs, so that no run pays for another's writes. */
+    @SuppressWarnings("NullAway") // The fixture is test code, with no annotations. It takes null for no parent.
     private void write(int count, int nth) throws IOException, InterruptedException {
         StoreFiles files = new StoreFiles(shell.scratch().resolve("store"));
         for (int i = 0; i < count; i++) {

@@ -1,4 +1,4 @@
-package dev.lockstep.harness.samples;
+package dev.lockstep.samples;
 
 import dev.lockstep.harness.Context;
 import dev.lockstep.harness.SteppedLock;

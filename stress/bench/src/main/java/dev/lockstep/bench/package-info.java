@@ -1,0 +1,5 @@
+/** The benchmarks that {@code scripts/bench} runs. */
+@NullMarked
+package dev.lockstep.bench;
+
+import org.jspecify.annotations.NullMarked;
