@@ -73,6 +73,11 @@ public final class Exploration {
         return actor(name, Role.of(program));
     }
 
+    /** Adds code with no result that runs in a warm JVM. */
+    public Exploration actor(String name, Procedure procedure) {
+        return actor(name, Role.of(procedure));
+    }
+
     /** Adds an actor of any kind. Its name has letters, digits, dots, hyphens and underscores. */
     public Exploration actor(String name, Role<?> role) {
         plan.addActor(name, role.driver());
@@ -155,6 +160,11 @@ public final class Exploration {
     /** After a schedule with a fault and its end invariants, runs a program alone and then checks an invariant. */
     public Exploration recovery(String name, Program<?> program, Invariant afterwards) {
         return recovery(name, Role.of(program), afterwards);
+    }
+
+    /** The same for code with no result. */
+    public Exploration recovery(String name, Procedure procedure, Invariant afterwards) {
+        return recovery(name, Role.of(procedure), afterwards);
     }
 
     /** After a schedule with a fault and its end invariants, runs an actor alone and then checks an invariant. */

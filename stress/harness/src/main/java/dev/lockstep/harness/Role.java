@@ -21,9 +21,26 @@ public final class Role<T> {
         return new Role<>(new JvmDriver(program, false));
     }
 
+    /** Runs code with no result in a warm JVM. */
+    public static Role<Void> of(Procedure procedure) {
+        return of(returningNull(procedure));
+    }
+
     /** Runs a program in a JVM of its own, which really exits and leaves its files for the system to close. */
     public static <T> Role<T> inFreshJvm(Program<T> program) {
         return new Role<>(new JvmDriver(program, true));
+    }
+
+    /** Runs code with no result in a JVM of its own. */
+    public static Role<Void> inFreshJvm(Procedure procedure) {
+        return inFreshJvm(returningNull(procedure));
+    }
+
+    private static Program<Void> returningNull(Procedure procedure) {
+        return context -> {
+            procedure.runWithoutResult(context);
+            return null;
+        };
     }
 
     /** For the factories of this package. */

@@ -48,6 +48,11 @@ public final class Stage implements AutoCloseable {
         return actor(name, Role.of(program));
     }
 
+    /** Starts code with no result in a warm JVM, and returns it stopped before its first step. */
+    public Actor<Void> actor(String name, Procedure procedure) {
+        return actor(name, Role.of(procedure));
+    }
+
     /** Starts an actor of any kind, and returns it stopped before its first step. */
     public <T> Actor<T> actor(String name, Role<T> role) {
         try {

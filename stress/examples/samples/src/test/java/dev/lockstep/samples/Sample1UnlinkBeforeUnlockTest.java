@@ -3,7 +3,7 @@ package dev.lockstep.samples;
 import static dev.lockstep.harness.LockHandle.Mode.EXCLUSIVE;
 
 import dev.lockstep.harness.Exploration;
-import dev.lockstep.harness.Program;
+import dev.lockstep.harness.Procedure;
 import dev.lockstep.harness.SteppedLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
  * leads to the same file.
  */
 class Sample1UnlinkBeforeUnlockTest {
-    private static Program<Void> worker(boolean checksTheName) {
+    private static Procedure worker(boolean checksTheName) {
         return context -> {
             Path file = context.root().resolve("lock");
             try (SteppedLock lock = LockFiles.createAndOpen(context, file)) {
@@ -25,11 +25,10 @@ class Sample1UnlinkBeforeUnlockTest {
                     Files.deleteIfExists(file);
                 }
             }
-            return null;
         };
     }
 
-    private static Exploration threeOf(Program<Void> worker) {
+    private static Exploration threeOf(Procedure worker) {
         return Exploration.named("unlink before unlock")
                 .actor("a", worker)
                 .actor("b", worker)

@@ -3,7 +3,7 @@ package dev.lockstep.samples;
 import static dev.lockstep.harness.LockHandle.Mode.EXCLUSIVE;
 
 import dev.lockstep.harness.Exploration;
-import dev.lockstep.harness.Program;
+import dev.lockstep.harness.Procedure;
 import dev.lockstep.harness.SteppedLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
  * and only then loses the name. The fix is to unlink while the lock is still held.
  */
 class Sample2UnlinkAfterUnlockTest {
-    private static Program<Void> worker(boolean unlinksWhileLocked) {
+    private static Procedure worker(boolean unlinksWhileLocked) {
         return context -> {
             Path file = context.root().resolve("lock");
             try (SteppedLock lock = LockFiles.createAndOpen(context, file)) {
@@ -27,11 +27,10 @@ class Sample2UnlinkAfterUnlockTest {
                     Files.deleteIfExists(file);
                 }
             }
-            return null;
         };
     }
 
-    private static Exploration threeOf(Program<Void> worker) {
+    private static Exploration threeOf(Procedure worker) {
         return Exploration.named("unlink after unlock")
                 .actor("a", worker)
                 .actor("b", worker)

@@ -5,6 +5,7 @@ import static dev.lockstep.harness.LockHandle.Mode.SHARED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.harness.Exploration;
+import dev.lockstep.harness.Procedure;
 import dev.lockstep.harness.Program;
 import dev.lockstep.harness.SteppedLock;
 import java.nio.file.DirectoryStream;
@@ -32,7 +33,7 @@ class Sample3SweptTemporaryFileTest {
         };
     }
 
-    private static Program<Void> sweep(boolean locks) {
+    private static Procedure sweep(boolean locks) {
         return context -> {
             try (SteppedLock lock = locks ? context.flock(context.root()) : null) {
                 if (!locks || lock.tryLock(EXCLUSIVE)) {
@@ -43,7 +44,6 @@ class Sample3SweptTemporaryFileTest {
                     }
                 }
             }
-            return null;
         };
     }
 

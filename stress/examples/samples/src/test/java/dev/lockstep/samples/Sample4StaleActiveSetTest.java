@@ -1,6 +1,7 @@
 package dev.lockstep.samples;
 
 import dev.lockstep.harness.Exploration;
+import dev.lockstep.harness.Procedure;
 import dev.lockstep.harness.Program;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +20,7 @@ class Sample4StaleActiveSetTest {
         return Files.createFile(context.root().resolve("data/job"));
     };
 
-    private static Program<Void> sweep(boolean listsFirst) {
+    private static Procedure sweep(boolean listsFirst) {
         return context -> {
             Path data = context.root().resolve("data");
             List<String> early = listsFirst ? names(data) : null;
@@ -29,7 +30,6 @@ class Sample4StaleActiveSetTest {
                     Files.delete(data.resolve(name));
                 }
             }
-            return null;
         };
     }
 

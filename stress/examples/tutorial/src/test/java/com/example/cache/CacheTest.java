@@ -22,11 +22,9 @@ class CacheTest {
                 })
                 .actor("put", context -> {
                     new Cache(context.root()).put("logo", "new");
-                    return null;
                 })
                 .actor("sweep", context -> {
                     new Cache(context.root()).sweep(CUTOFF);
-                    return null;
                 })
                 .atEnd("a fresh entry is kept", state -> {
                     assertEquals(Optional.of("new"), new Cache(state.root()).get("logo"));
