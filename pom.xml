@@ -18,6 +18,7 @@
   <!-- The matrix and the gate come last and do not depend on what they judge. With fail-at-end
        (.mvn/maven.config) they still write their reports after an earlier module has failed. -->
   <modules>
+    <module>common</module>
     <module>report</module>
     <module>impl</module>
     <module>stress/harness</module>

@@ -9,9 +9,14 @@
   </parent>
 
   <artifactId>lockstep-report</artifactId>
-  <description>Renders Lockstep's result files as one HTML page.</description>
+  <description>Reads, writes and merges Lockstep's result files, and renders them as one HTML page.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-common</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>

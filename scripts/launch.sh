@@ -4,7 +4,8 @@
 ensure_jar() {
   jar="$home/$1/target/$2.jar"
   if [ -f "$jar" ] &&
-    [ -z "$(find "$home/pom.xml" "$home/$1/pom.xml" "$home/$1/src/main" "$home/report/src/main" \
+    [ -z "$(find "$home/pom.xml" "$home/$1/pom.xml" "$home/$1/src/main" \
+      "$home/common/pom.xml" "$home/common/src/main" "$home/report/pom.xml" "$home/report/src/main" \
       -newer "$jar" 2>/dev/null)" ]; then
     return
   fi

@@ -28,13 +28,17 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
-    <!-- Only the command needs these three, and its jar holds them. -->
+    <dependency>
+      <groupId>dev.lockstep</groupId>
+      <artifactId>lockstep-common</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.lockstep</groupId>
       <artifactId>lockstep-report</artifactId>
       <version>${project.version}</version>
-      <optional>true</optional>
     </dependency>
+    <!-- Only the command needs these two, and its jar holds them. -->
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

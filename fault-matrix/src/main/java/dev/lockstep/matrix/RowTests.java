@@ -1,15 +1,15 @@
 package dev.lockstep.matrix;
 
+import dev.lockstep.internal.Shard;
+import dev.lockstep.internal.Terminal;
 import dev.lockstep.matrix.internal.judge.Judge;
 import dev.lockstep.matrix.internal.judge.Reports;
 import dev.lockstep.matrix.internal.judge.Run;
-import dev.lockstep.matrix.internal.judge.Shard;
 import dev.lockstep.matrix.internal.project.Config;
 import dev.lockstep.matrix.internal.rows.Row;
 import dev.lockstep.matrix.internal.rows.Rows;
-import dev.lockstep.report.internal.MatrixResult;
-import dev.lockstep.report.internal.RowResult;
-import dev.lockstep.report.internal.Terminal;
+import dev.lockstep.report.MatrixResult;
+import dev.lockstep.report.RowResult;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ import org.junit.jupiter.api.DynamicTest;
 final class RowTests {
     private final Config config;
     private final List<Row> all;
-    private final Shard shard = Shard.parse(System.getProperty("lockstep.shard", ""));
+    private final Shard shard = Shard.configured();
     private final String reports;
     private final Map<String, RowResult> results = new HashMap<>();
     private @Nullable Judge judge;

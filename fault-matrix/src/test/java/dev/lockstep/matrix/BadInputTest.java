@@ -40,7 +40,7 @@ class BadInputTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             fault-matrix.toml | build =       | biuld =        | command.biuld is not a setting
-            fault-matrix.toml | [command]     | [command       | not TOML
+            fault-matrix.toml | [command]     | [command       | not valid TOML
             fault-matrix.toml | "sh -n clean.sh" | 7           | must be a string
             mutations/A.patch | Fails-with:   | Fails:         | line 3
             mutations/A.patch | a live file was removed | ''   | Fails-with: line is missing or empty

@@ -7,9 +7,8 @@ import dev.lockstep.matrix.internal.cli.Main;
 import dev.lockstep.matrix.internal.rows.DiffWriter;
 import dev.lockstep.matrix.internal.rows.FileEdit;
 import dev.lockstep.matrix.internal.rows.Row;
-import dev.lockstep.report.internal.MatrixResult;
-import dev.lockstep.report.internal.ResultFiles;
-import dev.lockstep.report.internal.RowResult;
+import dev.lockstep.report.ResultFiles;
+import dev.lockstep.report.RowResult;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -89,7 +88,10 @@ record Project(Path root) {
 
     Map<String, RowResult> results() throws IOException {
         Map<String, RowResult> rows = new LinkedHashMap<>();
-        ResultFiles.read(root.resolve("target/reports/fault-matrix.json"), MatrixResult.class)
+        new ResultFiles(root.resolve("target/reports"))
+                .read()
+                .matrix()
+                .orElseThrow()
                 .rows()
                 .forEach(row -> rows.put(row.id(), row));
         return rows;

@@ -1,10 +1,9 @@
 package dev.lockstep.report;
 
-import dev.lockstep.report.internal.Page;
-import dev.lockstep.report.internal.Results;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The report: one HTML file that needs no network and runs no script. */
 public final class HtmlReport {
@@ -22,10 +21,19 @@ public final class HtmlReport {
      */
     public static Path write(Path reportsDirectory) {
         try {
-            Results results = Results.read(reportsDirectory);
+            Results results = new ResultFiles(reportsDirectory).read();
             return Page.write(reportsDirectory, results, results.parts());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /**
+     * Writes {@code index.html} with a verdict of the caller's own parts, such as {@link Results#parts} and a count of tests.
+     *
+     * @return the page
+     */
+    public static Path write(Path reportsDirectory, Results results, List<Part> parts) throws IOException {
+        return Page.write(reportsDirectory, results, parts);
     }
 }

@@ -1,4 +1,4 @@
-/** Renders Lockstep's result files as one page. */
+/** Lockstep's results as records, the files that hold them, and the page that shows them. */
 @NullMarked
 package dev.lockstep.report;
 

@@ -2,13 +2,12 @@ package dev.lockstep.gate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lockstep.report.internal.Explorations;
-import dev.lockstep.report.internal.Jcstress;
-import dev.lockstep.report.internal.MatrixResult;
-import dev.lockstep.report.internal.Page;
-import dev.lockstep.report.internal.Part;
-import dev.lockstep.report.internal.Results;
-import dev.lockstep.report.internal.RowResult;
+import dev.lockstep.report.HtmlReport;
+import dev.lockstep.report.MatrixResult;
+import dev.lockstep.report.Part;
+import dev.lockstep.report.ResultFiles;
+import dev.lockstep.report.Results;
+import dev.lockstep.report.RowResult;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -46,18 +45,18 @@ public final class Gate {
         parts.add(TestTally.of("Tests", home, modules, skips));
         parts.add(TestTally.of("Scenarios", home, List.of(SCENARIOS), skips));
 
-        Results results = Results.read(reports);
+        Results results = new ResultFiles(reports).read();
         // With more shards than explorations, some have none.
         if (results.explorations().isEmpty() && !sharded) {
-            parts.add(Part.didNotRun("Explorations", "There is no " + Explorations.FILE));
+            parts.add(Part.didNotRun("Explorations", "There is no exploration.json"));
         }
         boolean testsPassed = parts.stream().allMatch(Part::passed);
         results.parts().forEach(part -> parts.add(testsPassed ? part.expected() : part));
         if (results.jcstress().isEmpty()) {
-            parts.add(Part.didNotRun("jcstress", "There is no " + Jcstress.FILE));
+            parts.add(Part.didNotRun("jcstress", "There is no jcstress.json"));
         }
         if (results.matrix().isEmpty()) {
-            parts.add(Part.didNotRun("Fault matrix", "There is no " + MatrixResult.FILE));
+            parts.add(Part.didNotRun("Fault matrix", "There is no fault-matrix.json"));
         } else if (!sharded && isPartial(results.matrix().get())) {
             parts.add(Part.didNotRun("Other rows", "The fault matrix ran only some of its rows"));
         }
@@ -67,7 +66,7 @@ public final class Gate {
                 .map(Gate::documentedRows)
                 .ifPresent(parts::add);
 
-        Path page = Page.write(reports, results, parts);
+        Path page = HtmlReport.write(reports, results, parts);
         boolean passed = parts.stream().allMatch(Part::passed);
         out.printf(
                 "%nLockstep gate: %s%n%n%s%nReport: %s%n%n", passed ? "PASSED" : "FAILED", Part.describe(parts), page);

@@ -1,6 +1,6 @@
 package dev.lockstep.gate;
 
-import dev.lockstep.report.internal.Part;
+import dev.lockstep.report.Part;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package dev.lockstep.harness;
 
 import dev.lockstep.harness.internal.explore.Explorer;
+import dev.lockstep.harness.internal.explore.OtherShards;
 import dev.lockstep.harness.internal.explore.Plan;
 import dev.lockstep.harness.internal.explore.RequestedReplay;
-import dev.lockstep.harness.internal.explore.Shard;
 import dev.lockstep.harness.internal.explore.Summary;
 import dev.lockstep.harness.internal.run.Check;
 import dev.lockstep.harness.internal.trace.Fault;
@@ -238,7 +238,7 @@ public final class Exploration {
      * @throws AssertionError on a finding, and if the search was not exhausted and that was not accepted
      */
     public void verify() {
-        if (Shard.configured().skips(plan.name)) {
+        if (OtherShards.claim(plan.name)) {
             plan.progress.accept(plan.name + ": skipped, left to another shard");
             return;
         }

@@ -1,6 +1,6 @@
 package dev.lockstep.harness;
 
-import dev.lockstep.harness.internal.explore.Shard;
+import dev.lockstep.harness.internal.explore.OtherShards;
 import java.lang.reflect.Method;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +69,7 @@ public final class Lockstep implements ParameterResolver, InvocationInterceptor,
 
     private static void runExplained(Invocation<@Nullable Void> test, ExtensionContext context) throws Throwable {
         Stage stage = stageOf(context);
-        Shard.takeSkipped();
+        OtherShards.takeSkipped();
         try {
             test.proceed();
         } catch (TestAbortedException skipped) {
@@ -80,7 +80,7 @@ public final class Lockstep implements ParameterResolver, InvocationInterceptor,
         if (stage != null) {
             stage.passed();
         }
-        List<String> skipped = Shard.takeSkipped();
+        List<String> skipped = OtherShards.takeSkipped();
         if (!skipped.isEmpty()) {
             throw new TestAbortedException("Left to another shard: " + String.join(", ", skipped));
         }

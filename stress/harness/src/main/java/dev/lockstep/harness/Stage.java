@@ -2,7 +2,7 @@ package dev.lockstep.harness;
 
 import dev.lockstep.harness.internal.run.Check;
 import dev.lockstep.harness.internal.run.Run;
-import dev.lockstep.harness.internal.run.Scratch;
+import dev.lockstep.harness.internal.run.RunDirectories;
 import dev.lockstep.harness.internal.run.Trouble;
 import dev.lockstep.harness.internal.search.Replay;
 import dev.lockstep.harness.internal.trace.Fault;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Stage implements AutoCloseable {
     private static final int MAX_STEPS = 50_000;
 
-    private final Scratch scratch = Scratch.create();
+    private final RunDirectories scratch = RunDirectories.create();
     private final Run run = new Run(scratch, new Run.Options(false, true, false, Run.Options.defaultPatience()));
     private final List<Check> eachStep = new ArrayList<>();
     private final List<Check> atEnd = new ArrayList<>();

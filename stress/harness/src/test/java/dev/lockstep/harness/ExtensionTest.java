@@ -97,7 +97,7 @@ class ExtensionTest {
     void aNamedScenarioThatPassesHasATimelineWithItsLocks() throws IOException {
         assertThat(run("named").getTestsSucceededCount()).isEqualTo(1);
         assertThat(onlyTimeline()).isEqualTo(new ObjectMapper().readTree("""
-                {"name": "A <named> scenario", "failure": "", "schedule": "locker*", "actors": ["locker"],
+                {"version": 2, "name": "A <named> scenario", "failure": "", "schedule": "locker*", "actors": ["locker"],
                  "steps": [{"actor": "locker", "text": "open .", "result": "ok"},
                            {"actor": "locker", "text": "lock-ex .", "result": "ok"},
                            {"actor": "locker", "text": "exit", "result": "ok"}],

@@ -2,8 +2,7 @@ package dev.lockstep.jcstress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lockstep.sessions.internal.disk.Json;
-import java.nio.file.Files;
+import dev.lockstep.report.ResultFiles;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -40,11 +39,8 @@ class JcstressTest {
         List<Verdict> verdicts = EXPECTED.stream()
                 .map(test -> Verdict.of(test, run.results(), processors))
                 .toList();
-        Path reports = Files.createDirectories(Path.of(System.getProperty("lockstep.reports", "target/reports")));
-        Files.writeString(
-                reports.resolve("jcstress.json"),
-                Json.indented(Json.object(
-                        "tests", verdicts.stream().map(Verdict::asJson).toList())));
+        new ResultFiles(Path.of(System.getProperty("lockstep.reports", "target/reports")))
+                .putJcstress(verdicts.stream().map(Verdict::result).toList());
 
         assertThat(verdicts.stream()
                         .filter(verdict -> !verdict.problem().isEmpty())

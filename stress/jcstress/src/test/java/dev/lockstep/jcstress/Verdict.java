@@ -1,9 +1,8 @@
 package dev.lockstep.jcstress;
 
-import dev.lockstep.sessions.internal.disk.Json;
+import dev.lockstep.report.JcstressResult;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import org.openjdk.jcstress.annotations.Expect;
 import org.openjdk.jcstress.infra.Status;
 import org.openjdk.jcstress.infra.collectors.TestResult;
@@ -40,19 +39,15 @@ record Verdict(Class<?> test, List<GradingResult> outcomes, String problem) {
         return new Verdict(test, outcomes, forbidden.isEmpty() ? "" : "saw a forbidden outcome: " + forbidden);
     }
 
-    Map<String, Object> asJson() {
-        return Json.object(
-                "name", test.getSimpleName(),
-                "description", TestList.getInfo(test.getName()).description(),
-                "ran", !outcomes.isEmpty(),
-                "passed", problem.isEmpty(),
-                "outcomes",
-                        outcomes.stream()
-                                .map(outcome -> Json.object(
-                                        "outcome", outcome.id,
-                                        "expect", outcome.expect.name(),
-                                        "samples", outcome.count,
-                                        "description", outcome.description))
-                                .toList());
+    JcstressResult result() {
+        return new JcstressResult(
+                test.getSimpleName(),
+                TestList.getInfo(test.getName()).description(),
+                !outcomes.isEmpty(),
+                problem.isEmpty(),
+                outcomes.stream()
+                        .map(outcome -> new JcstressResult.Seen(
+                                outcome.id, outcome.expect.name(), outcome.count, outcome.description))
+                        .toList());
     }
 }

@@ -1,9 +1,9 @@
 package dev.lockstep.matrix.internal.cli;
 
-import dev.lockstep.matrix.internal.project.BadInputException;
+import dev.lockstep.internal.BadInputException;
+import dev.lockstep.internal.Terminal;
 import dev.lockstep.matrix.internal.project.Config;
-import dev.lockstep.report.internal.RowResult;
-import dev.lockstep.report.internal.Terminal;
+import dev.lockstep.report.RowResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,9 +2,9 @@ package dev.lockstep.matrix.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lockstep.internal.BadInputException;
+import dev.lockstep.internal.Terminal;
 import dev.lockstep.matrix.internal.judge.BaselineException;
-import dev.lockstep.matrix.internal.project.BadInputException;
-import dev.lockstep.report.internal.Terminal;
 import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
 import java.util.Objects;

@@ -1,9 +1,10 @@
 package dev.lockstep.matrix.internal.cli;
 
-import dev.lockstep.matrix.internal.judge.Merge;
 import dev.lockstep.matrix.internal.judge.Reports;
-import dev.lockstep.report.internal.Part;
-import dev.lockstep.report.internal.Results;
+import dev.lockstep.report.MatrixResult;
+import dev.lockstep.report.Part;
+import dev.lockstep.report.ResultFiles;
+import dev.lockstep.report.Results;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,13 +36,16 @@ final class MergeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Path reports = invocation.reports(out);
-        var merge = new Merge(shards);
+        Results merged = Results.merge(shards);
+        MatrixResult matrix = merged.matrix().orElseThrow();
         Reports.clear(reports);
-        merge.writeTo(reports);
-        merge.matrix().rows().forEach(invocation::print);
-        List<Part> parts = Results.read(reports).parts();
+        var files = new ResultFiles(reports);
+        files.put(merged);
+        Reports.write(reports, matrix);
+        matrix.rows().forEach(invocation::print);
+        List<Part> parts = files.read().parts();
         invocation.print(Part.describe(parts) + "Report: " + reports.resolve("index.html"));
-        int code = RunCommand.exitCode(merge.matrix());
+        int code = RunCommand.exitCode(matrix);
         return code == Main.PASSED && !parts.stream().allMatch(Part::passed) ? Main.FAILED : code;
     }
 }

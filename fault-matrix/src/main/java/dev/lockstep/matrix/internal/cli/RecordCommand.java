@@ -1,9 +1,9 @@
 package dev.lockstep.matrix.internal.cli;
 
+import dev.lockstep.internal.BadInputException;
 import dev.lockstep.matrix.internal.judge.BaselineException;
 import dev.lockstep.matrix.internal.judge.Judge;
 import dev.lockstep.matrix.internal.judge.Proposal;
-import dev.lockstep.matrix.internal.project.BadInputException;
 import dev.lockstep.matrix.internal.project.Config;
 import dev.lockstep.matrix.internal.rows.DiffWriter;
 import dev.lockstep.matrix.internal.rows.FileEdit;
@@ -80,7 +80,7 @@ final class RecordCommand implements Callable<Integer> {
         Outcome with;
         Outcome without;
         try (Judge judge = Judge.open(config, noBuild ? Judge.Classes.BUILT : Judge.Classes.BUILD)) {
-            with = judge.bench().trial(test.strip(), List.of());
+            with = judge.trials().run(test.strip(), List.of());
             if (with.kind() == Outcome.Kind.UNCOMPILABLE) {
                 return notRecorded("the project does not build with the edit", with);
             }
@@ -88,7 +88,7 @@ final class RecordCommand implements Callable<Integer> {
                     .filter(each -> each.before() != null || config.mode() instanceof Config.CommandMode)
                     .map(FileEdit::reversed)
                     .toList();
-            without = judge.bench().trial(test.strip(), undo);
+            without = judge.trials().run(test.strip(), undo);
         }
         Optional<String> problem = Judge.problem(test, without);
         if (problem.isPresent()) {

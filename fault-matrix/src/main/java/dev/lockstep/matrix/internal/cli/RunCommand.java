@@ -1,18 +1,18 @@
 package dev.lockstep.matrix.internal.cli;
 
+import dev.lockstep.internal.BadInputException;
+import dev.lockstep.internal.Shard;
 import dev.lockstep.matrix.internal.judge.BaselineException;
 import dev.lockstep.matrix.internal.judge.Judge;
 import dev.lockstep.matrix.internal.judge.Reports;
 import dev.lockstep.matrix.internal.judge.Run;
-import dev.lockstep.matrix.internal.judge.Shard;
 import dev.lockstep.matrix.internal.judge.Verdict;
-import dev.lockstep.matrix.internal.project.BadInputException;
 import dev.lockstep.matrix.internal.project.Config;
 import dev.lockstep.matrix.internal.rows.Changes;
 import dev.lockstep.matrix.internal.rows.Row;
 import dev.lockstep.matrix.internal.rows.Rows;
-import dev.lockstep.report.internal.MatrixResult;
-import dev.lockstep.report.internal.RowResult;
+import dev.lockstep.report.MatrixResult;
+import dev.lockstep.report.RowResult;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,14 +1,14 @@
 package dev.lockstep.matrix.internal.judge;
 
-import dev.lockstep.matrix.internal.jvm.JavaBench;
+import dev.lockstep.matrix.internal.jvm.JavaTrials;
 import dev.lockstep.matrix.internal.project.Config;
 import dev.lockstep.matrix.internal.rows.Row;
 import dev.lockstep.matrix.internal.rows.StaleException;
-import dev.lockstep.matrix.internal.trial.Bench;
-import dev.lockstep.matrix.internal.trial.CommandBench;
+import dev.lockstep.matrix.internal.trial.CommandTrials;
 import dev.lockstep.matrix.internal.trial.Outcome;
-import dev.lockstep.matrix.internal.trial.Scratch;
-import dev.lockstep.report.internal.RowResult;
+import dev.lockstep.matrix.internal.trial.Trials;
+import dev.lockstep.matrix.internal.trial.Workspace;
+import dev.lockstep.report.RowResult;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -27,42 +27,42 @@ public final class Judge implements AutoCloseable {
     private static final int KEPT_CHARACTERS = 20_000;
 
     private final Config config;
-    private final Bench bench;
+    private final Trials trials;
     private final Map<String, Outcome> baselines = new ConcurrentHashMap<>();
 
-    private Judge(Config config, Bench bench) {
+    private Judge(Config config, Trials trials) {
         this.config = config;
-        this.bench = bench;
+        this.trials = trials;
     }
 
     public static Judge open(Config config, Classes classes) throws IOException, InterruptedException {
-        var scratch = new Scratch();
+        var workspace = new Workspace();
         try {
             if (config.mode() instanceof Config.CommandMode mode) {
-                return new Judge(config, new CommandBench(config, mode, scratch));
+                return new Judge(config, new CommandTrials(config, mode, workspace));
             }
             var mode = (Config.JavaMode) config.mode();
             Optional<String> failure =
-                    classes == Classes.BUILD ? JavaBench.build(config, mode, scratch) : Optional.empty();
+                    classes == Classes.BUILD ? JavaTrials.build(config, mode, workspace) : Optional.empty();
             if (failure.isPresent()) {
                 throw new BaselineException("The build command failed:\n" + shortened(failure.get()));
             }
-            return new Judge(config, new JavaBench(config, mode, scratch, classes == Classes.THIS_JVM));
+            return new Judge(config, new JavaTrials(config, mode, workspace, classes == Classes.THIS_JVM));
         } catch (IOException | InterruptedException | RuntimeException e) {
-            scratch.close();
+            workspace.close();
             throw e;
         }
     }
 
-    public Bench bench() {
-        return bench;
+    public Trials trials() {
+        return trials;
     }
 
     /** Runs a test unpatched, once, and says what is wrong unless it passes. */
     public Optional<String> baselineProblem(String test) throws IOException, InterruptedException {
         Outcome outcome = baselines.get(test);
         if (outcome == null) {
-            outcome = bench.trial(test, List.of());
+            outcome = trials.run(test, List.of());
             baselines.put(test, outcome);
         }
         return problem(test, outcome);
@@ -85,7 +85,7 @@ public final class Judge implements AutoCloseable {
     public RowResult judge(Row row) throws IOException, InterruptedException {
         Outcome outcome;
         try {
-            outcome = bench.trial(row.test(), row.apply(config.root()));
+            outcome = trials.run(row.test(), row.apply(config.root()));
         } catch (StaleException e) {
             return result(row, Verdict.STALE, String.valueOf(e.getMessage()), "");
         }
@@ -128,6 +128,6 @@ public final class Judge implements AutoCloseable {
 
     @Override
     public void close() {
-        bench.close();
+        trials.close();
     }
 }

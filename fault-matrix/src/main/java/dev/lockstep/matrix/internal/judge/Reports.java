@@ -2,11 +2,11 @@ package dev.lockstep.matrix.internal.judge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lockstep.matrix.internal.project.BadInputException;
+import dev.lockstep.internal.BadInputException;
 import dev.lockstep.report.HtmlReport;
-import dev.lockstep.report.internal.MatrixResult;
-import dev.lockstep.report.internal.ResultFiles;
-import dev.lockstep.report.internal.RowResult;
+import dev.lockstep.report.MatrixResult;
+import dev.lockstep.report.ResultFiles;
+import dev.lockstep.report.RowResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,13 +23,14 @@ public final class Reports {
         if (Files.exists(directory) && !Files.isDirectory(directory)) {
             throw new BadInputException(directory + " is not a directory; the reports need one");
         }
-        for (String name : List.of(MatrixResult.FILE, "fault-matrix.md", "index.html")) {
+        new ResultFiles(directory).removeMatrix();
+        for (String name : List.of("fault-matrix.md", "index.html")) {
             Files.deleteIfExists(directory.resolve(name));
         }
     }
 
     public static void write(Path directory, MatrixResult result) throws IOException {
-        ResultFiles.write(directory.resolve(MatrixResult.FILE), result);
+        new ResultFiles(directory).put(result);
         Files.write(directory.resolve("fault-matrix.md"), markdown(result).getBytes(UTF_8));
         HtmlReport.write(directory);
     }

@@ -1,7 +1,7 @@
 package dev.lockstep.matrix.internal.judge;
 
 import dev.lockstep.matrix.internal.rows.Row;
-import dev.lockstep.report.internal.RowResult;
+import dev.lockstep.report.RowResult;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.util.JavacTask;
-import dev.lockstep.matrix.internal.project.BadInputException;
+import dev.lockstep.internal.BadInputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;

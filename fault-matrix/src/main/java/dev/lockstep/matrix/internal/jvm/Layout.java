@@ -1,8 +1,8 @@
 package dev.lockstep.matrix.internal.jvm;
 
-import dev.lockstep.matrix.internal.project.BadInputException;
+import dev.lockstep.internal.BadInputException;
+import dev.lockstep.internal.TextFiles;
 import dev.lockstep.matrix.internal.project.Config;
-import dev.lockstep.matrix.internal.project.TextFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lockstep.matrix.internal.project.Config;
 import dev.lockstep.matrix.internal.trial.Outcome;
 import dev.lockstep.matrix.internal.trial.ProcessTree;
-import dev.lockstep.matrix.internal.trial.Scratch;
+import dev.lockstep.matrix.internal.trial.Workspace;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -37,13 +37,13 @@ final class Runner {
     /** Starting a JVM and JUnit on a busy machine does not count against a test's time. */
     private static final Duration START_LIMIT = Duration.ofMinutes(2);
 
-    private final Scratch scratch;
+    private final Workspace workspace;
     private final Config.JavaMode mode;
     private final List<Path> libraries;
     private @Nullable Jvm jvm;
 
-    Runner(Scratch scratch, Config.JavaMode mode, List<Path> libraries) {
-        this.scratch = scratch;
+    Runner(Workspace workspace, Config.JavaMode mode, List<Path> libraries) {
+        this.workspace = workspace;
         this.mode = mode;
         this.libraries = libraries;
     }
@@ -51,7 +51,7 @@ final class Runner {
     /** Starts the JVM, if there is none, and does not wait for it. */
     void warmUp() throws IOException {
         if (jvm == null) {
-            jvm = new Jvm(scratch.newDirectory());
+            jvm = new Jvm(workspace.newDirectory());
         }
     }
 
@@ -99,7 +99,7 @@ final class Runner {
 
         Jvm(Path home) throws IOException {
             reply = home.resolve("reply");
-            tree = scratch.start(new ProcessBuilder(command(home, signal))
+            tree = workspace.start(new ProcessBuilder(command(home, signal))
                     .directory(mode.directory().toFile())
                     .redirectErrorStream(true));
             requests = new ObjectOutputStream(tree.process().getOutputStream());

@@ -2,9 +2,9 @@ package dev.lockstep.matrix.internal.project;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.toml.TomlMapper;
+import dev.lockstep.internal.BadInputException;
+import dev.lockstep.internal.Toml;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,14 +31,7 @@ public record Config(Path file, Path root, Path mutations, List<String> order, D
             implements Mode {}
 
     public static Config read(Path file) throws IOException {
-        JsonNode document;
-        try {
-            document = new TomlMapper().readTree(TextFiles.typed(file));
-        } catch (JacksonException e) {
-            String line =
-                    e.getLocation() == null ? "" : ", line " + e.getLocation().getLineNr();
-            throw new BadInputException(file + line + ": not TOML: " + e.getOriginalMessage(), e);
-        }
+        JsonNode document = Toml.read(file);
         Path root = requireNonNull(file.toAbsolutePath().getParent()).toRealPath();
         var top = new Table(file, root, "", document);
         top.allow("mutations", "order", "timeout", "java", "command");

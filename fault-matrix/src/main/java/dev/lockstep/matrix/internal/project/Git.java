@@ -2,6 +2,7 @@ package dev.lockstep.matrix.internal.project;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lockstep.internal.BadInputException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

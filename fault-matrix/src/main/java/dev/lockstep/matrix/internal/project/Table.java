@@ -1,6 +1,7 @@
 package dev.lockstep.matrix.internal.project;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lockstep.internal.BadInputException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

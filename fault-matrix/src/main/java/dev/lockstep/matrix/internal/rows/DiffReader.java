@@ -3,7 +3,7 @@ package dev.lockstep.matrix.internal.rows;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lockstep.matrix.internal.project.BadInputException;
+import dev.lockstep.internal.BadInputException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.lockstep.matrix.internal.rows;
 
-import dev.lockstep.matrix.internal.project.BadInputException;
-import dev.lockstep.matrix.internal.project.TextFiles;
+import dev.lockstep.internal.BadInputException;
+import dev.lockstep.internal.TextFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

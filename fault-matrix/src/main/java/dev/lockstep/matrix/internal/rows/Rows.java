@@ -1,6 +1,6 @@
 package dev.lockstep.matrix.internal.rows;
 
-import dev.lockstep.matrix.internal.project.BadInputException;
+import dev.lockstep.internal.BadInputException;
 import dev.lockstep.matrix.internal.project.Config;
 import java.io.IOException;
 import java.nio.file.Files;

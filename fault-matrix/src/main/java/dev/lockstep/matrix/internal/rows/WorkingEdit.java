@@ -1,9 +1,9 @@
 package dev.lockstep.matrix.internal.rows;
 
-import dev.lockstep.matrix.internal.project.BadInputException;
+import dev.lockstep.internal.BadInputException;
+import dev.lockstep.internal.TextFiles;
 import dev.lockstep.matrix.internal.project.Config;
 import dev.lockstep.matrix.internal.project.Git;
-import dev.lockstep.matrix.internal.project.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -10,12 +10,12 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /** Runs the commands of the configuration. */
-public record Shell(Scratch scratch, Path directory, Duration timeout) {
+public record Shell(Workspace workspace, Path directory, Duration timeout) {
     private static final int KEPT_BYTES = 8 << 20;
 
     /** Runs a command with sh. It has passed if it exits with 0; the text is its stdout and stderr together. */
     public Outcome run(String command, String test) throws IOException, InterruptedException {
-        Path own = scratch.newDirectory();
+        Path own = workspace.newDirectory();
         Path log = own.resolve("output");
         var builder = new ProcessBuilder("sh", "-c", withTestVariable(command))
                 .directory(directory.toFile())
@@ -24,14 +24,14 @@ public record Shell(Scratch scratch, Path directory, Duration timeout) {
         builder.environment().put("FAULT_MATRIX_TEST", test);
         builder.environment()
                 .put("TMPDIR", Files.createDirectory(own.resolve("tmp")).toString());
-        try (ProcessTree tree = scratch.start(builder)) {
+        try (ProcessTree tree = workspace.start(builder)) {
             tree.process().getOutputStream().close();
             if (!tree.process().waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
                 return Outcome.timedOut("`" + command + "`", timeout);
             }
             return new Outcome(tree.process().exitValue() == 0 ? Outcome.Kind.PASSED : Outcome.Kind.FAILED, tail(log));
         } finally {
-            Scratch.discard(own);
+            Workspace.discard(own);
         }
     }
 

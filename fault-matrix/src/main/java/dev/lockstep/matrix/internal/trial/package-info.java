@@ -1,4 +1,4 @@
-/** One run of one test against edited files, and the processes and scratch space that it needs. */
+/** One run of one test against edited files, and the processes and workspace space that it needs. */
 @NullMarked
 package dev.lockstep.matrix.internal.trial;
 

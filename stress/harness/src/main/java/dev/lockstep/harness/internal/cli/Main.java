@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lockstep.harness.internal.ptrace.Orphans;
+import dev.lockstep.internal.Terminal;
 import java.io.PrintWriter;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -61,7 +62,7 @@ public final class Main implements IVersionProvider {
     }
 
     static void tell(CommandLine command, String line) {
-        command.getErr().println("lockstep: " + Output.printable(line).replace('\n', ' '));
+        command.getErr().println("lockstep: " + Terminal.plain(line).replace('\n', ' '));
     }
 
     @Override

@@ -1,14 +1,13 @@
 package dev.lockstep.harness.internal.cli;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lockstep.harness.ExplorationResult;
 import dev.lockstep.harness.Finding;
-import dev.lockstep.harness.Step;
 import dev.lockstep.harness.Trace;
+import dev.lockstep.harness.internal.trace.Reports;
+import dev.lockstep.internal.Terminal;
+import dev.lockstep.report.RaceResult;
+import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,17 +20,10 @@ record Output(
         ExplorationResult result,
         Verdict verdict,
         @Nullable Trace trace) {
-    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}&&[^\n\t]]");
-
-    /** Keeps what a check or an actor printed from driving the terminal. */
-    static String printable(String text) {
-        return CONTROL.matcher(text.replace("\r\n", "\n")).replaceAll("\uFFFD");
-    }
-
     String text() {
         Finding finding = result.finding().orElse(null);
         if (finding == null) {
-            return printable(
+            return Terminal.plain(
                     trace == null
                             ? result.toString()
                             : Excerpt.draw(trace) + "\n" + race.name() + ": no finding in this schedule");
@@ -39,31 +31,24 @@ record Output(
         String replay = finding.kind() == Finding.Kind.NONDETERMINISM
                 ? ""
                 : "\nReplay: lockstep replay " + shellWord(race.name()) + " --schedule '" + finding.schedule() + "'";
-        return printable((finding.message() + "\n\n" + Excerpt.draw(finding.trace()) + replay).stripTrailing());
+        return Terminal.plain((finding.message() + "\n\n" + Excerpt.draw(finding.trace()) + replay).stripTrailing());
     }
 
     String json() {
-        ObjectNode json = JsonNodeFactory.instance.objectNode().put("name", race.name());
-        race.file.actors().keySet().forEach(json.putArray("actors")::add);
-        json.put("verdict", word(verdict))
-                .put("schedules", result.schedules())
-                .put("exhausted", result.exhausted())
-                .put("seconds", result.elapsed().toMillis() / 1000.0)
-                .put("bound", result.bound());
-        result.gaps().forEach(json.putArray("gaps")::add);
-        json.put("kind", result.finding().map(finding -> word(finding.kind())).orElse(""))
-                .put("finding", result.finding().map(Finding::message).orElse(""))
-                .put("schedule", trace == null ? "" : trace.schedule());
-        ArrayNode steps = json.putArray("steps");
-        if (trace != null) {
-            for (Step step : trace.steps()) {
-                steps.addObject()
-                        .put("actor", step.actor())
-                        .put("text", step.text())
-                        .put("result", step.result());
-            }
-        }
-        return json.toPrettyString();
+        return new RaceResult(
+                        race.name(),
+                        List.copyOf(race.file.actors().keySet()),
+                        word(verdict),
+                        result.schedules(),
+                        result.exhausted(),
+                        result.elapsed().toMillis() / 1000.0,
+                        result.bound(),
+                        result.gaps(),
+                        result.finding().map(finding -> word(finding.kind())).orElse(""),
+                        result.finding().map(Finding::message).orElse(""),
+                        trace == null ? "" : trace.schedule(),
+                        trace == null ? List.of() : Reports.steps(trace))
+                .toJson();
     }
 
     private static String word(Enum<?> constant) {

@@ -1,14 +1,8 @@
 package dev.lockstep.harness.internal.cli;
 
-import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.toml.TomlMapper;
-import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
+import dev.lockstep.internal.BadInputException;
+import dev.lockstep.internal.Toml;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +19,6 @@ import java.util.Objects;
  */
 record RaceFile(Path file, String setup, String check, Map<String, String> actors) {
     private static final List<String> KEYS = List.of("setup", "check", "actors");
-    private static final long MAX_FILE_BYTES = 1 << 20;
     /** Linux takes 128 KiB in one argument, and a char is three bytes at most. */
     private static final int MAX_COMMAND_CHARS = 40_000;
 
@@ -89,29 +82,9 @@ record RaceFile(Path file, String setup, String check, Map<String, String> actor
 
     private static JsonNode parse(Path file) {
         try {
-            if (Files.size(file) > MAX_FILE_BYTES) {
-                throw refusal(file, "it is larger than 1 MiB");
-            }
-            if (!Files.isRegularFile(file)) {
-                throw refusal(file, "it is not a file");
-            }
-            // The shell would take a carriage return in a multi-line string for part of a word.
-            return new TomlMapper()
-                    .readTree(Files.readString(file).replaceFirst("^\uFEFF", "").replace("\r\n", "\n"));
-        } catch (JacksonException e) {
-            JsonLocation at = e.getLocation();
-            throw refusal(
-                    file,
-                    "not valid TOML" + (at == null ? "" : " at line " + at.getLineNr()) + ": "
-                            + e.getOriginalMessage());
-        } catch (CharacterCodingException e) {
-            throw refusal(file, "it is not UTF-8 text");
-        } catch (NoSuchFileException e) {
-            throw refusal(file, "no such file");
-        } catch (AccessDeniedException e) {
-            throw refusal(file, "permission denied");
-        } catch (IOException e) {
-            throw refusal(file, String.valueOf(e.getMessage()));
+            return Toml.read(file);
+        } catch (BadInputException e) {
+            throw Abort.unusable(String.valueOf(e.getMessage()));
         }
     }
 

@@ -6,7 +6,7 @@ import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.Op;
 import dev.lockstep.harness.internal.run.Check;
 import dev.lockstep.harness.internal.run.Run;
-import dev.lockstep.harness.internal.run.Scratch;
+import dev.lockstep.harness.internal.run.RunDirectories;
 import dev.lockstep.harness.internal.run.Trouble;
 import dev.lockstep.harness.internal.search.Event;
 import dev.lockstep.harness.internal.search.Replay;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Runner implements AutoCloseable {
     private final Plan plan;
     private final List<String> actors;
-    private final Scratch scratch;
+    private final RunDirectories scratch;
 
     /** Every place at which a schedule without a fault could have had one. */
     final Set<FaultSite> sites = new LinkedHashSet<>();
@@ -38,7 +38,7 @@ final class Runner implements AutoCloseable {
         this.plan = plan;
         actors = plan.actorNames();
         idle = new LinkedHashSet<>(actors);
-        scratch = Scratch.create();
+        scratch = RunDirectories.create();
     }
 
     /** Runs the strategy's next schedule, with the fault of a site if one is given, or else of a written schedule. */

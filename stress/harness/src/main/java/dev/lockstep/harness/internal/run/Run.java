@@ -22,6 +22,7 @@ import dev.lockstep.harness.internal.trace.Fault;
 import dev.lockstep.harness.internal.trace.RecordedTrace;
 import dev.lockstep.harness.internal.trace.Schedule;
 import dev.lockstep.harness.internal.trace.TraceTable;
+import dev.lockstep.internal.Scratch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -39,7 +40,7 @@ public final class Run implements State, AutoCloseable {
     /** A set of actors is the bits of an int. */
     private static final int MAX_ACTORS = 31;
 
-    private final Scratch scratch;
+    private final RunDirectories scratch;
     private final Path root;
     private final String prefix;
     private final Options options;
@@ -63,7 +64,7 @@ public final class Run implements State, AutoCloseable {
         }
     }
 
-    public Run(Scratch scratch, Options options) {
+    public Run(RunDirectories scratch, Options options) {
         this.scratch = scratch;
         this.options = options;
         root = scratch.root();

@@ -1,5 +1,6 @@
 package dev.lockstep.harness.internal.trace;
 
+import dev.lockstep.internal.Terminal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -40,7 +41,7 @@ public record Schedule(List<Turn> turns) {
     private static Turn parseTurn(String word) {
         Matcher parts = TURN.matcher(word);
         if (!parts.matches()) {
-            throw new IllegalArgumentException("Cannot read \"" + TraceTable.printable(word)
+            throw new IllegalArgumentException("Cannot read \"" + Terminal.oneLine(word)
                     + "\" in the schedule: write actor, actor*7, actor*, actor:kill or actor:EIO");
         }
         String count = parts.group(3);
@@ -68,7 +69,7 @@ public record Schedule(List<Turn> turns) {
         if (!NAME.matcher(name).matches()) {
             throw new IllegalArgumentException(
                     "An actor's name has only letters, digits, dots, hyphens and underscores, unlike \""
-                            + TraceTable.printable(name) + "\"");
+                            + Terminal.oneLine(name) + "\"");
         }
         if (taken.contains(name)) {
             throw new IllegalArgumentException("Two actors are named " + name);

@@ -4,42 +4,22 @@ import dev.lockstep.harness.Note;
 import dev.lockstep.harness.Op;
 import dev.lockstep.harness.Step;
 import dev.lockstep.harness.Trace;
+import dev.lockstep.internal.Terminal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /** Draws a trace with a column for each actor. */
 public final class TraceTable {
     private static final int MAX_STEPS = 500;
     private static final int GAP = 3;
-    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}]");
 
     private TraceTable() {}
 
     private record Row(String number, int column, String text) {}
 
     public static String describe(Op op, String path, String target) {
-        return printable(op + (path.isEmpty() ? "" : " " + path) + (target.isEmpty() ? "" : " -> " + target));
-    }
-
-    /** Keeps a file's name from breaking a line or driving the terminal. */
-    static String printable(String text) {
-        if (isPlainAscii(text)) {
-            return text;
-        }
-        return CONTROL.matcher(text)
-                .replaceAll(found -> "\\\\u%04x".formatted(found.group().codePointAt(0)));
-    }
-
-    /** Spares most steps the pattern, which is slow enough to show in a search. */
-    private static boolean isPlainAscii(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
-                return false;
-            }
-        }
-        return true;
+        return Terminal.oneLine(op + (path.isEmpty() ? "" : " " + path) + (target.isEmpty() ? "" : " -> " + target));
     }
 
     static String draw(Trace trace) {
@@ -83,12 +63,12 @@ public final class TraceTable {
             if (number > omitted && shown.test(trace.steps().get(number - 1))) {
                 Step step = trace.steps().get(number - 1);
                 boolean plain = step.succeeded() && step.op() != Op.LOCK_SHARED && step.op() != Op.LOCK_EXCLUSIVE;
-                String text = plain ? step.text() : step.text() + "  " + printable(step.result());
+                String text = plain ? step.text() : step.text() + "  " + Terminal.oneLine(step.result());
                 rows.add(new Row(Integer.toString(number), trace.actors().indexOf(step.actor()), text));
             }
             for (Note note : trace.notes()) {
                 if (note.afterStep() == number) {
-                    rows.add(new Row("", trace.actors().indexOf(note.actor()), "# " + printable(note.text())));
+                    rows.add(new Row("", trace.actors().indexOf(note.actor()), "# " + Terminal.oneLine(note.text())));
                 }
             }
         }

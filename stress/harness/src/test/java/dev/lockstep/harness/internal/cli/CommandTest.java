@@ -142,7 +142,7 @@ class CommandTest {
                 """);
 
         assertThat(lockstep("explore", race).exits(1).out())
-                .startsWith("Violated: check\n5\n\uFFFD[2Jsaid\ncomplained\n");
+                .startsWith("Violated: check\n5\n\\u001b[2Jsaid\ncomplained\n");
     }
 
     @Test

@@ -1,0 +1,56 @@
+package dev.lockstep.report;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * All that a reports directory holds. A result is absent if its file is.
+ *
+ * @param unreadable describes each file that is there and makes no sense
+ */
+public record Results(
+        Optional<MatrixResult> matrix,
+        Optional<List<SearchResult>> explorations,
+        Optional<List<JcstressResult>> jcstress,
+        List<Timeline> timelines,
+        List<String> unreadable) {
+    /**
+     * Joins the shards of one run. Whatever is missing, unreadable, doubled or from another run becomes the
+     * {@link MatrixResult#problem} of the result, which always has a matrix.
+     *
+     * @param shards each shard's reports directory, or its fault-matrix.json
+     */
+    public static Results merge(List<Path> shards) throws IOException {
+        return new Merge(shards).results();
+    }
+
+    /** Whether this timeline is the evidence for a finding that an exploration lists. */
+    boolean isFinding(Timeline timeline) {
+        return explorations.stream()
+                .flatMap(List::stream)
+                .anyMatch(each -> !each.finding().isEmpty() && each.name().equals(timeline.name()));
+    }
+
+    /** A part for each kind of result that is here. */
+    public List<Part> parts() {
+        List<Part> parts = new ArrayList<>();
+        explorations.map(SearchResult::part).ifPresent(parts::add);
+        if (!timelines.isEmpty()) {
+            List<String> failures = timelines.stream()
+                    .filter(timeline -> !timeline.failure().isEmpty() && !isFinding(timeline))
+                    .map(timeline -> timeline.name() + ": " + timeline.failure())
+                    .toList();
+            parts.add(new Part(
+                    "Timelines", timelines.size() + " drawn, " + failures.size() + " failing", failures, List.of()));
+        }
+        jcstress.map(JcstressResult::part).ifPresent(parts::add);
+        matrix.map(MatrixResult::part).ifPresent(parts::add);
+        if (!unreadable.isEmpty()) {
+            parts.add(new Part("Result files", unreadable.size() + " unreadable", unreadable, List.of()));
+        }
+        return parts;
+    }
+}
