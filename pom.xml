@@ -389,7 +389,7 @@
                 <configuration>
                   <compilerArgs>
                     <arg>-Werror</arg>
-                    <arg>-Xlint:all,-processing,-serial,-try</arg>
+                    <arg>-Xlint:all,-classfile,-processing,-serial,-try</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.lockstep</arg>

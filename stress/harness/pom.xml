@@ -34,6 +34,12 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <version>1.18.14</version>
+    </dependency>
+    <!-- Only the command needs these three, and its jar holds them. -->
+    <dependency>
       <groupId>dev.lockstep</groupId>
       <artifactId>lockstep-report</artifactId>
       <version>${project.version}</version>

@@ -9,8 +9,8 @@ import dev.lockstep.harness.internal.driver.ActorProcess;
 import dev.lockstep.harness.internal.driver.Launch;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.StepResult;
+import dev.lockstep.harness.internal.stepper.Wire;
 import dev.lockstep.harness.internal.worker.Parcel;
-import dev.lockstep.harness.internal.worker.Wire;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -125,11 +125,25 @@ final class JvmActor implements ActorProcess {
         outcome = how;
         if (fresh) {
             worker.awaitExit();
+            if (!(how instanceof Outcome.Killed)) {
+                readLastGaps();
+            }
         }
         worker.answered();
         finalStderr = worker.stderr();
         if (worker.isUsable()) {
             WorkerPool.giveBack(worker);
+        }
+    }
+
+    /** Takes what a JVM's shutdown hooks did. */
+    private void readLastGaps() {
+        try {
+            while (worker.answers.available() > 0 && worker.answers.readByte() == Wire.UNMODELLED) {
+                unmodelled.add(Wire.readText(worker.answers));
+            }
+        } catch (IOException cutShort) {
+            unmodelled.add("its JVM ended in the middle of reporting a gap");
         }
     }
 

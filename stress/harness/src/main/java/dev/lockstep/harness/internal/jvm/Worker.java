@@ -2,6 +2,7 @@ package dev.lockstep.harness.internal.jvm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lockstep.harness.internal.agent.AgentJar;
 import dev.lockstep.harness.internal.worker.WorkerMain;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -56,6 +57,10 @@ final class Worker {
     }
 
     static Worker start(List<String> classPath) throws IOException {
+        return start(classPath, AgentJar.jvmOptions());
+    }
+
+    static Worker start(List<String> classPath, List<String> hookOptions) throws IOException {
         List<String> arguments = new ArrayList<>(List.of(
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
@@ -72,6 +77,7 @@ final class Worker {
                 "-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir"),
                 "-Duser.home=" + System.getProperty("user.home"),
                 "-Djna.tmpdir=" + System.getProperty("jna.tmpdir", System.getProperty("java.io.tmpdir"))));
+        arguments.addAll(hookOptions);
         Stream.of(System.getProperty("lockstep.jvmOptions", "").split("\\s+"))
                 .filter(option -> !option.isEmpty())
                 .forEach(arguments::add);

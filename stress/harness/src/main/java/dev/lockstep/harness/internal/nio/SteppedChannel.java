@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lockstep.harness.Op;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
-import dev.lockstep.harness.internal.worker.Stepper;
+import dev.lockstep.harness.internal.stepper.Stepper;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;

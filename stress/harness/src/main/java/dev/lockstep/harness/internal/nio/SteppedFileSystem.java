@@ -1,6 +1,6 @@
 package dev.lockstep.harness.internal.nio;
 
-import dev.lockstep.harness.internal.worker.Stepper;
+import dev.lockstep.harness.internal.stepper.Stepper;
 import java.nio.file.FileStore;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -30,6 +30,12 @@ public final class SteppedFileSystem extends FileSystem {
 
     public static Path unwrap(Path path) {
         return path instanceof SteppedPath stepped ? stepped.real : path;
+    }
+
+    /** Returns why something is refused. It is a gap too, since a program may catch the exception and carry on. */
+    String refuse(String what) {
+        stepper.unmodelled("it asked for " + what);
+        return "Lockstep cannot step " + what;
     }
 
     /** Returns a path as an operation names it. */
@@ -71,7 +77,9 @@ public final class SteppedFileSystem extends FileSystem {
 
     @Override
     public Iterable<FileStore> getFileStores() {
-        return real.getFileStores();
+        List<FileStore> stores = new ArrayList<>();
+        real.getFileStores().forEach(store -> stores.add(new SteppedFileStore(stepper, store)));
+        return stores;
     }
 
     @Override
@@ -97,6 +105,6 @@ public final class SteppedFileSystem extends FileSystem {
 
     @Override
     public WatchService newWatchService() {
-        throw new UnsupportedOperationException("Lockstep cannot step a watch service");
+        throw new UnsupportedOperationException(refuse("a watch service"));
     }
 }

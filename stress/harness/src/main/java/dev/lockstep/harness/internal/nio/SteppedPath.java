@@ -93,6 +93,7 @@ final class SteppedPath implements Path {
         return fileSystem.wrap(real.relativize(SteppedFileSystem.unwrap(other)));
     }
 
+    /** The JDK looks at the disk to give a directory a final slash, so under the root the hooks report a gap. */
     @Override
     public URI toUri() {
         return real.toUri();
@@ -111,14 +112,13 @@ final class SteppedPath implements Path {
 
     @Override
     public File toFile() {
-        // A program may catch the exception and carry on by other means.
-        fileSystem.stepper.unmodelled("it asked for a java.io.File");
-        throw new UnsupportedOperationException("Lockstep cannot step a java.io.File: use java.nio.file for " + real);
+        throw new UnsupportedOperationException(
+                fileSystem.refuse("a java.io.File") + ": use java.nio.file for " + real);
     }
 
     @Override
     public WatchKey register(WatchService watcher, WatchEvent.Kind<?>[] events, WatchEvent.Modifier... modifiers) {
-        throw new ProviderMismatchException("Lockstep cannot step a watch service");
+        throw new ProviderMismatchException(fileSystem.refuse("a watch service"));
     }
 
     @Override

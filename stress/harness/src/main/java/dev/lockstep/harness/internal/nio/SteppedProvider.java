@@ -7,11 +7,12 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import dev.lockstep.harness.Op;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
-import dev.lockstep.harness.internal.worker.Stepper;
+import dev.lockstep.harness.internal.stepper.Stepper;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.net.URI;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessMode;
@@ -37,6 +38,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a step of each call that reaches the disk. A call that is several system calls is several steps. */
@@ -102,6 +104,15 @@ final class SteppedProvider extends FileSystemProvider {
             deleteIfExists(path);
         }
         return new SteppedChannel(stepper, opened, open);
+    }
+
+    @Override
+    public AsynchronousFileChannel newAsynchronousFileChannel(
+            Path path,
+            Set<? extends OpenOption> options,
+            @Nullable ExecutorService executor,
+            FileAttribute<?>... attributes) {
+        throw new UnsupportedOperationException(fileSystem.refuse("an asynchronous channel"));
     }
 
     private static Operation opening(Path path, Set<OpenOption> options) {
@@ -195,7 +206,7 @@ final class SteppedProvider extends FileSystemProvider {
 
     @Override
     public FileStore getFileStore(Path path) throws IOException {
-        return stepper.step(on(Op.ACCESS, path), () -> Files.getFileStore(unwrap(path)));
+        return new SteppedFileStore(stepper, stepper.step(on(Op.ACCESS, path), () -> Files.getFileStore(unwrap(path))));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.lockstep.harness.internal.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lockstep.harness.internal.stepper.Wire;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

@@ -7,6 +7,7 @@ import dev.lockstep.harness.SteppedLock;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
 import dev.lockstep.harness.internal.nio.SteppedFileSystem;
+import dev.lockstep.harness.internal.stepper.Stepper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

@@ -3,6 +3,9 @@ package dev.lockstep.harness.internal.worker;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.harness.Program;
+import dev.lockstep.harness.internal.agent.Escapes;
+import dev.lockstep.harness.internal.stepper.Stepper;
+import dev.lockstep.harness.internal.stepper.Wire;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -28,11 +31,18 @@ public final class WorkerMain {
         System.setOut(System.err);
         endWithTheHarness();
         Overlays overlays = new Overlays();
+        Escapes escapes = Escapes.listen();
         try {
             while (true) {
                 Wire.Job job = Wire.Job.readFrom(in);
-                run(job, overlays.loaderFor(job), new Stepper(in, out));
+                Path root = Path.of(job.root());
+                var stepper = new Stepper(in, out, escapes);
+                ClassLoader loader = overlays.loaderFor(job);
+                escapes.watch(root, stepper::unmodelled);
+                run(job, loader, stepper);
                 if (job.lastJob()) {
+                    // Shutdown hooks are still to run.
+                    escapes.watch(root, stepper::unmodelledAfterExit);
                     System.exit(0);
                 }
             }

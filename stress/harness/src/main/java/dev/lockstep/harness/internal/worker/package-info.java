@@ -1,4 +1,4 @@
-/** The JVM driver's side in a worker: it runs programs, and asks the harness before each step. */
+/** A worker JVM: it loads and runs one program after another. */
 @NullMarked
 package dev.lockstep.harness.internal.worker;
 

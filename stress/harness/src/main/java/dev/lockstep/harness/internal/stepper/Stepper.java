@@ -1,6 +1,7 @@
-package dev.lockstep.harness.internal.worker;
+package dev.lockstep.harness.internal.stepper;
 
 import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.internal.agent.Escapes;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.StepResult;
 import java.io.Closeable;
@@ -10,6 +11,10 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +27,9 @@ public final class Stepper {
     private final DataOutputStream out;
     private final Thread mainThread = Thread.currentThread();
     private final Map<Long, Closeable> openFiles = new LinkedHashMap<>();
+    private final Escapes escapes;
+    private final Set<String> gaps = ConcurrentHashMap.newKeySet();
+    private final Queue<String> unsentGaps = new ConcurrentLinkedQueue<>();
     private long nextHandle;
     private boolean over;
     private int stepsAfterDeath;
@@ -43,7 +51,8 @@ public final class Stepper {
         }
     }
 
-    Stepper(DataInputStream in, DataOutputStream out) {
+    public Stepper(DataInputStream in, DataOutputStream out, Escapes escapes) {
+        this.escapes = escapes;
         this.in = in;
         this.out = out;
     }
@@ -107,20 +116,56 @@ public final class Stepper {
             });
         } else if (file != null) {
             openFiles.remove(operation.handle());
-            file.close();
+            closeUnseen(file);
         }
     }
 
-    public synchronized void unmodelled(String what) {
-        tell(Wire.UNMODELLED, () -> Wire.writeText(out, what));
+    /** Does real work that no other actor can affect or observe, and that is therefore no step. */
+    public <T> T unseen(Action<T> action) throws IOException {
+        return escapes.excusing(action::run);
     }
 
-    synchronized void note(String text) {
+    private void closeUnseen(Closeable file) throws IOException {
+        unseen(() -> {
+            file.close();
+            return true;
+        });
+    }
+
+    /** Reports a gap with the next message. It takes no lock, since another thread may be waiting for a grant. */
+    public void unmodelled(String what) {
+        if (gaps.add(what)) {
+            unsentGaps.add(what);
+        }
+    }
+
+    /** A dead program's gaps count too: what it does to the disk as it unwinds, a killed process would not do. */
+    private void sendGaps() throws IOException {
+        for (String what = unsentGaps.poll(); what != null; what = unsentGaps.poll()) {
+            out.write(Wire.UNMODELLED);
+            Wire.writeText(out, what);
+        }
+    }
+
+    /** Sends a gap at once. Only for a JVM that is exiting, whose harness reads to the end of its output. */
+    public void unmodelledAfterExit(String what) {
+        synchronized (unsentGaps) {
+            unmodelled(what);
+            try {
+                sendGaps();
+                out.flush();
+            } catch (IOException harnessIsGone) {
+                Runtime.getRuntime().halt(1);
+            }
+        }
+    }
+
+    public synchronized void note(String text) {
         tell(Wire.NOTE, () -> Wire.writeText(out, text));
     }
 
     /** Takes the exit step and sends the outcome. A JVM that really exits leaves its files to the system. */
-    synchronized void exit(byte ending, byte[] parcel, boolean closeFiles) throws IOException {
+    public synchronized void exit(byte ending, byte[] parcel, boolean closeFiles) throws IOException {
         try {
             await(Operation.exit());
             if (closeFiles) {
@@ -129,6 +174,7 @@ public final class Stepper {
             tell(Wire.RESULT, () -> Wire.writeResult(out, StepResult.OK));
             tell(ending, () -> Wire.writeBytes(out, parcel));
         } catch (Dead abandoned) {
+            sendGaps();
             out.write(Wire.ABANDONED);
         }
         over = true;
@@ -158,7 +204,7 @@ public final class Stepper {
     private <T> T perform(Action<T> action, Function<T, StepResult> result) throws IOException {
         T value;
         try {
-            value = action.run();
+            value = escapes.excusing(action::run);
         } catch (IOException | RuntimeException | Error e) {
             report(StepResult.failed(Errors.codeOf(e)));
             throw e;
@@ -179,7 +225,7 @@ public final class Stepper {
     private void closeAll() {
         for (Closeable file : openFiles.values()) {
             try {
-                file.close();
+                closeUnseen(file);
             } catch (IOException | RuntimeException e) {
                 // A lock that may still be held must not reach the next schedule.
                 System.err.println("Cannot close a file that the actor left open: " + e);
@@ -194,6 +240,7 @@ public final class Stepper {
             return;
         }
         try {
+            sendGaps();
             out.write(kind);
             body.write();
         } catch (IOException harnessIsGone) {

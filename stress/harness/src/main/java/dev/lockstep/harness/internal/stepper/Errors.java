@@ -1,4 +1,4 @@
-package dev.lockstep.harness.internal.worker;
+package dev.lockstep.harness.internal.stepper;
 
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.internal.driver.Operation;

@@ -1,4 +1,4 @@
-package dev.lockstep.harness.internal.worker;
+package dev.lockstep.harness.internal.stepper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -43,7 +43,7 @@ public final class Wire {
             writeBytes(out, program);
         }
 
-        static Job readFrom(DataInputStream in) throws IOException {
+        public static Job readFrom(DataInputStream in) throws IOException {
             String root = readText(in);
             long overlayId = in.readLong();
             String overlay = readText(in);
