@@ -20,6 +20,8 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+          # The API check builds the last release from the history.
+          fetch-depth: 0
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
@@ -27,6 +29,9 @@ jobs:
           cache: maven
       - name: Run the gate
         run: mvn -B -ntp verify -Pstress
+      - name: Compare the public API with the last release
+        if: ${{ !cancelled() }}
+        run: scripts/check-api
       - name: Put the table in the job summary
         if: ${{ !cancelled() && hashFiles('target/reports/fault-matrix.md') != '' }}
         run: cat target/reports/fault-matrix.md >> "$GITHUB_STEP_SUMMARY"
