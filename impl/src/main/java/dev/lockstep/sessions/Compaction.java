@@ -3,112 +3,159 @@ package dev.lockstep.sessions;
 import dev.lockstep.sessions.internal.disk.Json;
 import dev.lockstep.sessions.internal.disk.Keys;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Set;
-import java.util.function.LongPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
-/** Puts the last compaction's summary in the place of the events that it stands for. */
-final class Compaction {
-    private Compaction() {}
+/** The {@code session_compaction} event at one place in a log. Where its meaning is in doubt, it hides nothing. */
+record Compaction(List<Event> log, int place) {
+    static final String TYPE = "session_compaction";
+    private static final String SUMMARISED = "compactableEvents";
+    private static final String THROUGH_ID = "compactedThroughEventId";
+    private static final String THROUGH_SEQUENCE = "compactedThroughSequence";
 
+    /** Puts the last compaction's summary in the place of the events that it stands for. */
     static List<Event> apply(List<Event> log) throws BadCompactionException {
         int last = log.size() - 1;
-        while (last >= 0 && !log.get(last).type().equals("session_compaction")) {
+        while (last >= 0 && !log.get(last).type().equals(TYPE)) {
             last--;
         }
         if (last < 0) {
             return log;
         }
-        Event compaction = log.get(last);
-        LongPredicate replaced = replacedBy(compaction);
+        Predicate<Event> replaced = new Compaction(log, last).replaced();
         List<Event> history = new ArrayList<>();
-        int place = -1;
+        int first = -1;
         for (Event event : log.subList(0, last)) {
-            if (!replaced.test(event.sequence())) {
+            if (!replaced.test(event)) {
                 history.add(event);
-            } else if (place < 0) {
-                place = history.size();
+            } else if (first < 0) {
+                first = history.size();
             }
         }
-        history.add(Math.max(place, 0), compaction);
+        history.add(Math.max(first, 0), log.get(last));
         history.addAll(log.subList(last + 1, log.size()));
         return history;
     }
 
-    /** Matches by sequence: in a fork made by Zero the payload still holds the parent's event ids. */
-    private static LongPredicate replacedBy(Event compaction) throws BadCompactionException {
-        Map<String, Object> payload = compaction.payload();
-        if (Keys.text(payload, "summary").isBlank()) {
-            throw new BadCompactionException(compaction, "has no summary");
+    /** Matches by id. Zero's fork renumbers the events and not this payload, whose sequences then mean other events. */
+    private Predicate<Event> replaced() throws BadCompactionException {
+        if (Keys.text(payload(), "summary").isBlank()) {
+            throw new BadCompactionException(log.get(place), "has no summary");
         }
-        Object listed = Keys.get(payload, "compactableEvents");
-        if (listed == null || listed.equals(List.of())) {
-            long through = Keys.number(payload, "compactedThroughSequence");
-            return sequence -> sequence <= through;
+        List<Event> references = references();
+        Set<String> ids =
+                references.stream().map(Event::id).filter(id -> !id.isEmpty()).collect(Collectors.toSet());
+        if (!ids.isEmpty()) {
+            return idsHaveSlipped(references) ? event -> false : event -> ids.contains(event.id());
         }
-        Set<Long> sequences = new HashSet<>();
-        for (Object reference : listed instanceof List<?> list ? list : List.of("")) {
+        if (sequencesHaveSlipped()) {
+            return event -> false;
+        }
+        long through = Keys.number(payload(), THROUGH_SEQUENCE);
+        Set<Long> sequences = references.stream().map(Event::sequence).collect(Collectors.toSet());
+        return event -> through > 0 ? event.sequence() <= through : sequences.contains(event.sequence());
+    }
+
+    /** A reference has the fields of an event, less the payload. */
+    private List<Event> references() throws BadCompactionException {
+        Object listed = Keys.get(payload(), SUMMARISED);
+        List<Event> references = new ArrayList<>();
+        for (Object reference : listed instanceof List<?> list ? list : listed == null ? List.of() : List.of("")) {
             Map<String, Object> fields = Json.asObject(reference);
-            if (fields == null || Keys.number(fields, "sequence") < 1) {
-                throw new BadCompactionException(compaction, "has a bad compactableEvents list");
+            Event named = new Event(fields == null ? Map.of() : fields);
+            if (named.id().isEmpty() && named.sequence() < 1) {
+                throw new BadCompactionException(log.get(place), "has a bad compactableEvents list");
             }
-            sequences.add(Keys.number(fields, "sequence"));
+            references.add(named);
         }
-        return sequences::contains;
+        return references;
     }
 
     /**
-     * Renumbers a compaction's references for a fork. A fork drops usage events, so the parent's sequences would
-     * point past the events that were summarised, and hide ones that were not.
+     * In forking one of Zero's forks, version 0.1.0 made ids from the stale sequences. The sign is a reference to a
+     * usage record that names another kind of event.
      */
-    static Event renumbered(Event event, NavigableMap<Long, Event> copies) {
-        if (!event.type().equals("session_compaction") || event.payload().isEmpty()) {
-            return event;
+    private boolean idsHaveSlipped(List<Event> references) {
+        Set<String> usage =
+                references.stream().filter(Event::isUsage).map(Event::id).collect(Collectors.toSet());
+        return earlier().stream().anyMatch(event -> !event.isUsage() && usage.contains(event.id()));
+    }
+
+    /** Returns whether a fork has dropped events since, and left the payload as it was. */
+    private boolean sequencesHaveSlipped() {
+        String lastSummarised = Keys.text(payload(), THROUGH_ID);
+        return earlier().stream().noneMatch(event -> event.id().equals(lastSummarised))
+                && log.subList(place, log.size()).stream()
+                        .filter(event -> event.type().equals("session_fork"))
+                        .map(Event::payload)
+                        .anyMatch(
+                                fork -> Keys.number(fork, "copiedEventCount") != Keys.number(fork, "parentEventCount"));
+    }
+
+    /**
+     * Returns the event for a fork, in which it stands for the copies of what it stands for here, to Zero as to us.
+     *
+     * @param copies the fork's events so far, by the events that they were copied from
+     */
+    Event forFork(IdentityHashMap<Event, Event> copies) {
+        List<Event> summarised;
+        try {
+            summarised = earlier().stream()
+                    .filter(replaced())
+                    .filter(copies::containsKey)
+                    .toList();
+        } catch (BadCompactionException staysBad) {
+            // So the fork warns as its parent does.
+            return log.get(place);
         }
-        Map<String, Object> payload = new LinkedHashMap<>(event.payload());
-        long through = Keys.number(payload, "compactedThroughSequence");
-        if (through > 0) {
-            Map.Entry<Long, Event> last = copies.floorEntry(through);
-            Keys.put(
-                    payload,
-                    "compactedThroughSequence",
-                    last == null ? 0 : last.getValue().sequence());
-            Keys.put(
-                    payload,
-                    "compactedThroughEventId",
-                    last == null ? "" : last.getValue().id());
+        Event last = new Event(Map.of());
+        List<Object> references = new ArrayList<>();
+        for (Event original : summarised) {
+            last = copies.getOrDefault(original, last);
+            references.add(reference(original, last));
         }
-        for (String key : List.of("compactableEvents", "preservedEvents")) {
-            if (Keys.get(payload, key) instanceof List<?> references) {
-                Keys.put(payload, key, renumbered(references, copies));
-            }
+        Map<String, Object> payload = new LinkedHashMap<>(payload());
+        Keys.put(payload, SUMMARISED, references);
+        Keys.put(payload, THROUGH_ID, last.id());
+        Keys.put(payload, THROUGH_SEQUENCE, last.sequence());
+        if (Keys.get(payload, "preservedEvents") instanceof List<?> preserved) {
+            Keys.put(payload, "preservedEvents", referencesToCopies(preserved, copies));
         }
-        Map<String, Object> fields = new LinkedHashMap<>(event.fields());
+        Map<String, Object> fields = new LinkedHashMap<>(log.get(place).fields());
         Keys.put(fields, "payload", payload);
         return new Event(fields);
     }
 
-    private static List<Object> renumbered(List<?> references, Map<Long, Event> copies) {
+    private static List<Object> referencesToCopies(List<?> references, IdentityHashMap<Event, Event> copies) {
+        Map<String, Object> byId = new HashMap<>();
+        copies.forEach((original, copy) -> byId.put(original.id(), reference(original, copy)));
         List<Object> renumbered = new ArrayList<>();
         for (Object reference : references) {
             Map<String, Object> fields = Json.asObject(reference);
-            if (fields == null || Keys.number(fields, "sequence") < 1) {
-                // A bad reference stays bad, so the fork warns as its parent does.
-                renumbered.add(reference);
-                continue;
-            }
-            Event copy = copies.get(Keys.number(fields, "sequence"));
-            if (copy != null) {
-                Map<String, Object> changed = new LinkedHashMap<>(fields);
-                Keys.put(changed, "id", copy.id());
-                Keys.put(changed, "sequence", copy.sequence());
-                renumbered.add(changed);
+            Object moved = fields == null ? null : byId.get(Keys.text(fields, "id"));
+            if (moved != null) {
+                renumbered.add(moved);
             }
         }
         return renumbered;
+    }
+
+    private static Map<String, Object> reference(Event original, Event copy) {
+        String createdAt = Keys.text(original.fields(), "createdAt");
+        return Json.object("id", copy.id(), "sequence", copy.sequence(), "type", copy.type(), "createdAt", createdAt);
+    }
+
+    private List<Event> earlier() {
+        return log.subList(0, place);
+    }
+
+    private Map<String, Object> payload() {
+        return log.get(place).payload();
     }
 }

@@ -61,6 +61,11 @@ public record Event(Map<String, Object> fields) {
         return Keys.text(fields, "type");
     }
 
+    /** Returns whether this records a provider's bill, which a fork leaves out. */
+    boolean isUsage() {
+        return type().equals("provider_usage");
+    }
+
     /** Returns the payload, or an empty map if it is not a JSON object. */
     public Map<String, Object> payload() {
         Map<String, Object> payload = Json.asObject(Keys.get(fields, "payload"));

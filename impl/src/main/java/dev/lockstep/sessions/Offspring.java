@@ -5,9 +5,9 @@ import dev.lockstep.sessions.internal.disk.Keys;
 import dev.lockstep.sessions.internal.disk.SessionDirectory;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
@@ -46,11 +46,14 @@ final class Offspring {
 
     private static List<Event> forkedLog(Session source, List<Event> log, String id, String now) {
         List<Event> events = new ArrayList<>();
-        NavigableMap<Long, Event> copies = new TreeMap<>();
-        for (Event event : log) {
-            if (!event.type().equals("provider_usage")) {
-                Event copy = Compaction.renumbered(event, copies).placedIn(id, events.size() + 1L, now);
-                copies.put(event.sequence(), copy);
+        var copies = new IdentityHashMap<Event, Event>();
+        for (int place = 0; place < log.size(); place++) {
+            Event event = log.get(place);
+            if (!event.isUsage()) {
+                Event adapted =
+                        event.type().equals(Compaction.TYPE) ? new Compaction(log, place).forFork(copies) : event;
+                Event copy = adapted.placedIn(id, events.size() + 1L, now);
+                copies.put(event, copy);
                 events.add(copy);
             }
         }
