@@ -95,4 +95,17 @@ class ReadsTest extends StoreTestBase {
 
         assertThatThrownBy(() -> store.continueSession("a")).hasMessageContaining("events.jsonl: missing");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\n", ""})
+    void theLastOfARepeatedKeyCountsAsItDoesForZero(String lineEnd) throws IOException {
+        String event = StoreFiles.event("a", 3, "message", "{\"content\":\"first\",\"content\":\"last\"}");
+        Files.writeString(files.old("a").resolve("events.jsonl"), event.strip() + lineEnd, StandardOpenOption.APPEND);
+
+        store.fork("a", named("kid"));
+        store.append("a", "message", Map.of("content", "after"));
+
+        assertThat(contents(store.readRaw("kid"))).containsExactly("a 1", "a 2", "last", "session_fork");
+        assertThat(contents(store.continueSession("a").history())).containsExactly("a 1", "a 2", "last", "after");
+    }
 }

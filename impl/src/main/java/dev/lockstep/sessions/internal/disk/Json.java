@@ -22,17 +22,27 @@ public final class Json {
             .disable(JSON.Feature.USE_DEFERRED_MAPS)
             .build();
 
+    private static final JSON LAST_KEY_WINS = CODEC.without(JSON.Feature.FAIL_ON_DUPLICATE_MAP_KEYS);
     private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
 
     private Json() {}
 
-    /** Parses exactly one value. */
+    /** Parses exactly one value, and refuses an object that has a key twice. */
     public static @Nullable Object parse(byte[] bytes, int offset, int length) throws IOException {
-        try (JsonParser parser = CODEC.getStreamingFactory().createParser(bytes, offset, length)) {
+        return parse(CODEC, bytes, offset, length);
+    }
+
+    /** Parses exactly one value. Of a key that an object has twice, the last counts, as in Go. */
+    static @Nullable Object parseWithRepeatedKeys(byte[] bytes, int offset, int length) throws IOException {
+        return parse(LAST_KEY_WINS, bytes, offset, length);
+    }
+
+    private static @Nullable Object parse(JSON codec, byte[] bytes, int offset, int length) throws IOException {
+        try (JsonParser parser = codec.getStreamingFactory().createParser(bytes, offset, length)) {
             if (parser.nextToken() == null) {
                 throw new JsonParseException(parser, "it is empty");
             }
-            Object value = CODEC.anyFrom(parser);
+            Object value = codec.anyFrom(parser);
             if (parser.nextToken() != null) {
                 throw new JsonParseException(parser, "there is more after the first value");
             }
