@@ -56,7 +56,7 @@ public final class SessionStore implements AutoCloseable {
         return creation.create(draft);
     }
 
-    /** Creates a session that only names its parent, as one made for a calling session does. */
+    /** Creates a session that only names its parent. Its kind and its root are the draft's to give. */
     public Session createUnder(String parentId, NewSession draft) throws IOException {
         return offspring.createUnder(catalogue.directory(parentId), draft);
     }

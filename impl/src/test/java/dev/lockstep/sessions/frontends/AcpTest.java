@@ -35,7 +35,7 @@ class AcpTest {
     }
 
     @Test
-    void initializeOffersVersionOneWithLoadAndResume() {
+    void initializeOffersVersionOneWithListLoadAndResume() {
         Object result = serve(request(1, "initialize", "protocolVersion", 7))
                 .messages()
                 .get(0)
@@ -43,8 +43,8 @@ class AcpTest {
 
         assertThat(at(result, "protocolVersion")).isEqualTo(1);
         assertThat(at(result, "agentCapabilities", "loadSession")).isEqualTo(true);
-        assertThat(at(result, "agentCapabilities", "sessionCapabilities", "resume"))
-                .isEqualTo(Map.of());
+        assertThat(at(result, "agentCapabilities", "sessionCapabilities"))
+                .isEqualTo(Map.of("list", Map.of(), "resume", Map.of()));
     }
 
     @Test
@@ -62,6 +62,57 @@ class AcpTest {
         AcpRun second = serve(load(1, id));
         assertThat(second.updates()).containsExactly("user_message_chunk " + text);
         assertThat(second.run().out()).doesNotContain("\u2028", "\u009b");
+    }
+
+    @Test
+    void aSessionThatWasClosedBeforeItsFirstPromptStillGetsItsTitle() throws IOException {
+        String id = newSession(home);
+
+        serve(load(1, id), prompt(2, id, "First"), prompt(3, id, "Second"));
+
+        assertThat(files.open().get(id).title()).as("title after a reopening").isEqualTo("First");
+    }
+
+    @Test
+    void aTitleGivenBeforeTheFirstPromptStays() throws IOException {
+        String id = newSession(home);
+
+        Typist.run(home, List.of("acp"), () -> load(1, id), () -> {
+            CommandRun.of(home, "rename", id, "Chosen");
+            return prompt(2, id, "First");
+        });
+
+        assertThat(files.open().readRaw(id)).hasSize(1);
+        assertThat(files.open().get(id).title()).as("title that a person chose").isEqualTo("Chosen");
+    }
+
+    @Test
+    void listOffersWhatCanBeLoadedNewestFirstAndFiltersByDirectory() throws IOException {
+        files.old("child", "old");
+        files.edit("child/metadata.json", "\"fork\"", "\"child\"");
+        String id = newSession(home);
+        Map<String, String> before = files.contents();
+
+        AcpRun acp = serve(
+                request(1, "session/list", "cwd", null, "cursor", null),
+                request(2, "session/list", "cwd", home + "/"),
+                request(3, "session/list", "cwd", "relative"),
+                request(4, "session/list", "cursor", "next"));
+
+        assertThat(acp.outcomes()).as("answers to list").containsExactly("1 ok", "2 ok", "3 -32602", "4 -32602");
+        var created = Map.of("sessionId", id, "cwd", home.toString(), "updatedAt", "2026-01-01T00:00:00Z");
+        String here = Path.of("").toAbsolutePath().toString();
+        var old = Map.of("sessionId", "old", "cwd", here, "title", "About old", "updatedAt", StoreFiles.OLD);
+        assertThat(at(acp.messages().get(0), "result", "sessions"))
+                .as("sessions that a client is offered")
+                .isEqualTo(List.of(created, old));
+        assertThat(at(acp.messages().get(1), "result", "sessions")).isEqualTo(List.of(created));
+        assertThat(files.contents()).isEqualTo(before);
+    }
+
+    private String newSession(Path directory) {
+        AcpRun acp = serve(request(1, "session/new", "cwd", directory.toString()));
+        return (String) at(acp.messages().get(0), "result", "sessionId");
     }
 
     @Test

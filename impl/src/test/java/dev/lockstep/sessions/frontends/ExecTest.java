@@ -59,6 +59,17 @@ class ExecTest {
     }
 
     @Test
+    void aCalledSessionIsAChildWithTheRootOfItsLineage() throws IOException {
+        Session called = printedSession(CommandRun.of(home, "exec", "--calling-session-id", "old", "more"));
+        Session next = printedSession(CommandRun.of(home, "exec", "--calling-session-id", called.id(), "more"));
+
+        assertThat(List.of(called, next))
+                .extracting(session -> session.kind() + " in " + session.text("rootSessionId"))
+                .as("kind and root of a called session")
+                .containsOnly("child in old");
+    }
+
+    @Test
     void jsonHoldsTheIdAndEveryEvent() {
         Map<String, Object> json = AcpRun.parse(
                 CommandRun.of(home, "exec", "--json", "--resume", "old", "more").out());

@@ -39,6 +39,7 @@ public final class Agent {
         return switch (method) {
             case "initialize" -> initialize(params);
             case "session/new" -> create(params);
+            case "session/list" -> SessionList.answer(store.list(warnings), params);
             case "session/load" -> load(params);
             case "session/resume" -> resume(params);
             case "session/prompt" -> prompt(params);
@@ -50,9 +51,8 @@ public final class Agent {
     private Map<String, Object> initialize(Params params) throws RpcException {
         params.requireProtocolVersion();
         Map<String, Object> result = Json.object("protocolVersion", PROTOCOL_VERSION);
-        result.put(
-                "agentCapabilities",
-                Json.object("loadSession", true, "sessionCapabilities", Map.of("resume", Map.of())));
+        Map<String, Object> optional = Json.object("list", Map.of(), "resume", Map.of());
+        result.put("agentCapabilities", Json.object("loadSession", true, "sessionCapabilities", optional));
         result.put("agentInfo", Json.object("name", "sessions", "version", version));
         result.put("authMethods", List.of());
         return result;
@@ -104,7 +104,7 @@ public final class Agent {
 
     private void publish(Continuation opened) {
         opened.warnings().forEach(warnings);
-        open.putIfAbsent(opened.session().id(), Conversation.in(store, opened.session()));
+        open.putIfAbsent(opened.session().id(), Conversation.in(store, opened));
     }
 
     private Map<String, Object> prompt(Params params) throws IOException, RpcException {

@@ -15,6 +15,11 @@ record Params(Map<String, Object> fields) {
         return new Params(fields == null ? Map.of() : fields);
     }
 
+    /** A null counts as absent. */
+    boolean has(String key) {
+        return fields.get(key) != null;
+    }
+
     String text(String key) throws RpcException {
         if (fields.get(key) instanceof String text) {
             return text;

@@ -50,7 +50,7 @@ final class ExecCommand implements Callable<Integer> {
         }
         try (SessionStore store = sessions.openStore()) {
             Continuation opened = open(store);
-            Conversation conversation = Conversation.in(store, opened.session());
+            Conversation conversation = Conversation.in(store, opened);
             if (json) {
                 printJson(opened, conversation.record(message));
             } else {
@@ -73,9 +73,13 @@ final class ExecCommand implements Callable<Integer> {
         }
         NewSession draft = NewSession.titled(Conversation.titleOf(message))
                 .with("cwd", sessions.surroundings().workingDirectory().toString());
-        return caller == null
-                ? store.create(draft)
-                : store.createUnder(store.get(caller).id(), draft);
+        if (caller == null) {
+            return store.create(draft);
+        }
+        Session parent = store.get(caller);
+        String root = parent.text("rootSessionId").isBlank() ? parent.id() : parent.text("rootSessionId");
+        // Zero's tree shows only sessions of this kind.
+        return store.createUnder(parent.id(), draft.with("sessionKind", "child").with("rootSessionId", root));
     }
 
     private void printJson(Continuation opened, Event recorded) throws IOException {

@@ -38,7 +38,7 @@ final class ResumeCommand implements Callable<Integer> {
             Session picked = id == null ? choose(store) : Conversation.pick(store, id);
             Continuation opened = store.continueSession(picked.id());
             new Transcript(terminal).show(opened);
-            converse(store, Conversation.in(store, opened.session()));
+            converse(store, Conversation.in(store, opened));
         }
         return 0;
     }

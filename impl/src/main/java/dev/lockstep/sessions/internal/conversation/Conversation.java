@@ -1,5 +1,6 @@
 package dev.lockstep.sessions.internal.conversation;
 
+import dev.lockstep.sessions.Continuation;
 import dev.lockstep.sessions.Event;
 import dev.lockstep.sessions.NewSession;
 import dev.lockstep.sessions.Session;
@@ -27,9 +28,12 @@ public final class Conversation {
         return new Conversation(store, session.id(), true);
     }
 
-    /** Goes on with a session that the store holds already. */
-    public static Conversation in(SessionStore store, Session held) {
-        return new Conversation(store, held.id(), false);
+    /** Goes on with a session that the store holds already. If nothing was said in it yet, it still needs a title. */
+    public static Conversation in(SessionStore store, Continuation held) {
+        Session session = held.session();
+        boolean silent = held.warnings().isEmpty()
+                && held.history().stream().allMatch(event -> Message.in(event).isEmpty());
+        return new Conversation(store, session.id(), silent && session.title().isBlank());
     }
 
     /** Picks a session by its metadata. That holds nothing: only {@link SessionStore#continueSession} does. */
@@ -58,10 +62,10 @@ public final class Conversation {
             throw new IllegalArgumentException("the message is empty");
         }
         // The title goes first, so that its failure cannot make a recorded message look lost.
-        if (awaitsTitle) {
+        if (awaitsTitle && store.get(id).title().isBlank()) {
             store.rename(id, titleOf(text));
-            awaitsTitle = false;
         }
+        awaitsTitle = false;
         return store.append(id, "message", Json.object("content", text, "role", "user"));
     }
 }
