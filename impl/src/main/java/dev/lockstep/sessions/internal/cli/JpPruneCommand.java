@@ -71,7 +71,7 @@ final class JpPruneCommand implements Callable<Integer> {
         String underApplicationData = surroundings.isWindows() ? "jp/data" : "jp";
         return surroundings
                 .variable("JP_USER_DATA_DIR")
-                .or(() -> surroundings.variable("XDG_DATA_HOME").map(data -> data.resolve("jp")))
+                .or(() -> surroundings.absoluteVariable("XDG_DATA_HOME").map(data -> data.resolve("jp")))
                 .or(() -> surroundings.applicationData().map(data -> data.resolve(underApplicationData)))
                 .orElseGet(() -> surroundings.home().resolve(".local/share/jp"));
     }

@@ -1,6 +1,7 @@
 package dev.lockstep.sessions.internal.cli;
 
 import dev.lockstep.sessions.locks.FileLocks;
+import java.io.File;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,6 +57,13 @@ public record Surroundings(
     Optional<Path> variable(String name) {
         return Optional.ofNullable(environment.get(name))
                 .filter(value -> !value.isEmpty())
+                .map(this::path);
+    }
+
+    /** Is {@link #variable} for a program that ignores a relative path there. */
+    Optional<Path> absoluteVariable(String name) {
+        return Optional.ofNullable(environment.get(name))
+                .filter(value -> new File(value).isAbsolute())
                 .map(this::path);
     }
 

@@ -128,8 +128,8 @@ final class ZotPruneCommand implements Callable<Integer> {
         return surroundings
                 .variable("ZOT_HOME")
                 .orElseGet(() -> surroundings
-                        .applicationData()
-                        .or(() -> surroundings.variable("XDG_STATE_HOME"))
+                        .variable("XDG_STATE_HOME")
+                        .or(surroundings::applicationData)
                         .orElseGet(() -> surroundings.home().resolve(".local/state"))
                         .resolve("zot"));
     }
