@@ -117,7 +117,7 @@ final class Flock implements FileLocks {
 
         @Override
         public boolean isCurrent() throws IOException {
-            Object opened = Files.getAttribute(Path.of("/dev/fd/" + descriptor), "unix:ino");
+            Object opened = Inode.of(descriptor, path);
             try {
                 return opened.equals(Files.getAttribute(path, "unix:ino", LinkOption.NOFOLLOW_LINKS));
             } catch (NoSuchFileException unlinked) {

@@ -44,7 +44,7 @@ class FlockTest {
     void knowsWhenItsFileWasReplaced() throws IOException {
         Path file = Files.createFile(directory.resolve("lease.lock"));
         try (LockFile lock = locks.open(file, LockKind.LEASE)) {
-            assertThat(lock.isCurrent()).isTrue();
+            assertThat(lock.isCurrent()).as("a file that still has its name").isTrue();
             Files.delete(file);
             assertThat(lock.isCurrent()).isFalse();
             Files.createFile(file);
