@@ -2,6 +2,7 @@ package dev.lockstep.sessions;
 
 import static dev.lockstep.sessions.fixtures.StoreFiles.MONTH;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.lockstep.sessions.fixtures.FaultyLocks;
@@ -181,5 +182,26 @@ class PruneTest extends StoreTestBase {
 
         assertThat(prune().warnings()).containsExactly("there is no store at " + root);
         assertThat(root).doesNotExist();
+    }
+
+    /** Zero's calling session only reads its parent's metadata, so the batch's leases do not stop it. */
+    @Test
+    void aChildThatTookNoLeaseKeepsAParentLaterInTheBatch() throws IOException {
+        for (int i = 0; i < 8; i++) {
+            files.old("old" + i);
+        }
+        PruneListener zero = new PruneListener() {
+            @Override
+            public void decided(int done, int total) {
+                if (done == 1) {
+                    assertThatCode(() -> files.session("called", StoreFiles.RECENT, "old4", 0))
+                            .doesNotThrowAnyException();
+                }
+            }
+        };
+
+        store.prune(StoreFiles.MONTH, PruneMode.REMOVE, zero);
+
+        assertThat(files.names()).as("a child with no lease and its parent").containsExactly("called", "old4");
     }
 }

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Prune on what people, editors and crashes leave in a store. */
@@ -189,6 +190,7 @@ class UntidyStoreTest extends StoreTestBase {
 
     @Test
     void aDirectoryThatIsBeingMadeIsLeftAlone() throws IOException {
+        files.old("old");
         bareDirectory("new", Duration.ofSeconds(1));
         bareDirectory("leased", Duration.ofHours(23), "lease.lock");
 
@@ -198,17 +200,42 @@ class UntidyStoreTest extends StoreTestBase {
 
     @Test
     void aDayOldDirectoryWithNoDataIsReclaimedUnlessItsLeaseIsHeld() throws IOException {
+        files.old("old");
         bareDirectory("empty", Duration.ofHours(25));
         bareDirectory("locks", Duration.ofHours(25), "lease.lock", "session.lock");
         bareDirectory("held", Duration.ofHours(25), "lease.lock");
 
         try (LockFile creator = files.holdLease("held", LockMode.SHARED)) {
             dryRun();
-            assertThat(files.names()).hasSize(3);
+            assertThat(files.names()).hasSize(4);
             prune();
         }
 
         assertThat(files.names()).as("day-old directories with no data").containsExactly("held");
+    }
+
+    @Test
+    void aRootThatIsNoStoreIsLeftAsItIs() throws IOException {
+        bareDirectory("logs", Duration.ofDays(400));
+        bareDirectory("zero_downtime", Duration.ofDays(400), "session.lock");
+        Files.writeString(Files.createDirectory(root.resolve("dataset")).resolve("metadata.json"), "{\"rows\": 3}");
+        var before = files.contents();
+
+        PruneReport report = prune();
+
+        assertThat(files.contents()).as("a root that is no store").isEqualTo(before);
+        assertThat(report.warnings()).hasSize(2).allMatch(warning -> warning.endsWith("may not be a store"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"zero_20250110100000_1736503200000000000_1, lease.lock", "half, pruned-half.json"})
+    void aGeneratedIdOrATombstoneShowsAStoreWithNoSessionLeft(String name, String file) throws IOException {
+        bareDirectory(name, Duration.ofDays(2), file);
+        bareDirectory("other", Duration.ofDays(2));
+
+        prune();
+
+        assertThat(files.names()).as("a store with no session left").isEmpty();
     }
 
     @Test

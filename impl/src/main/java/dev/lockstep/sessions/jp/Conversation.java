@@ -1,6 +1,7 @@
 package dev.lockstep.sessions.jp;
 
 import dev.lockstep.sessions.PruneReport.Entry;
+import dev.lockstep.sessions.internal.disk.Mounts;
 import dev.lockstep.sessions.internal.disk.Tree;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -55,7 +56,7 @@ record Conversation(long id, List<Copy> copies) {
     Entry entry(String reason) {
         long bytes = copies.stream()
                 .filter(copy -> copy.expiry() != null || !copy.damage().isEmpty())
-                .mapToLong(copy -> Tree.bytesUnder(copy.folder()))
+                .mapToLong(copy -> Tree.bytesUnder(copy.folder(), Mounts.now()))
                 .sum();
         return entry(bytes, reason);
     }

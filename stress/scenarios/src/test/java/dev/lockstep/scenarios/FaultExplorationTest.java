@@ -12,6 +12,7 @@ import dev.lockstep.scenarios.support.Prune;
 import dev.lockstep.scenarios.support.Races;
 import dev.lockstep.scenarios.support.Stores;
 import dev.lockstep.scenarios.support.Use;
+import dev.lockstep.sessions.fixtures.StoreFiles;
 import java.io.IOException;
 import java.util.Locale;
 import org.junit.jupiter.api.Tag;
@@ -38,19 +39,25 @@ class FaultExplorationTest {
         });
     }
 
-    private static Exploration alone(String actor, Program<?> program) {
+    private static Exploration alone(String actor, Program<?> program, Guarantees.Contents contents) {
         Exploration exploration =
-                Guarantees.explore("faults in " + actor, Stores::cluttered).actor(actor, program);
+                Guarantees.explore("faults in " + actor, contents).actor(actor, program);
         return withFaults(Exploration.isDeep() ? exploration.realKills() : exploration, actor);
     }
 
     @Test
     void theNextPruneFinishesWhateverHappenedToTheLast() {
-        alone("prune", Prune.REAL)
+        // An empty folder is reclaimed only in a root that shows itself to be a store.
+        Guarantees.Contents withOneThatStays = files -> {
+            Stores.cluttered(files);
+            files.session("recent", StoreFiles.RECENT, null, 0);
+        };
+        alone("prune", Prune.REAL, withOneThatStays)
                 .recovery(
                         "next-prune",
                         Prune.MUCH_LATER,
-                        state -> assertThat(Guarantees.store(state.root())).isEmptyDirectory())
+                        state -> assertThat(new StoreFiles(Guarantees.store(state.root())).names())
+                                .containsExactly("recent"))
                 .verify();
     }
 
@@ -59,7 +66,7 @@ class FaultExplorationTest {
     void theNextTrySucceedsWhateverHappenedToTheLast(String actor) {
         Use use = Use.Kind.valueOf(actor.toUpperCase(Locale.ROOT)).of(actor.equals("create") ? "new" : "old");
         Use again = actor.equals("create") ? CREATE.of("again") : use.labelled("again");
-        alone(actor, use)
+        alone(actor, use, Stores::cluttered)
                 .recovery(
                         "next-try",
                         again,

@@ -7,6 +7,7 @@ import java.util.regex.Pattern;
 /** Where one session's files are. The directory's name is the session's id, whatever its metadata says. */
 public record SessionDirectory(Path path) {
     private static final Pattern ID = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,127}");
+    private static final Pattern GENERATED_ID = Pattern.compile("zero_\\d{14}_\\d+_\\d+");
 
     public static SessionDirectory of(Path root, String id) {
         if (!isId(id)) {
@@ -22,6 +23,10 @@ public record SessionDirectory(Path path) {
 
     public String id() {
         return String.valueOf(path.getFileName());
+    }
+
+    public boolean hasGeneratedId() {
+        return GENERATED_ID.matcher(id()).matches();
     }
 
     /** Returns whether a real directory is there, and not a link to one. */

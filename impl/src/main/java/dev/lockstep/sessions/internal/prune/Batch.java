@@ -2,6 +2,7 @@ package dev.lockstep.sessions.internal.prune;
 
 import dev.lockstep.sessions.PruneMode;
 import dev.lockstep.sessions.internal.disk.Causes;
+import dev.lockstep.sessions.internal.disk.Mounts;
 import dev.lockstep.sessions.internal.disk.SessionDirectory;
 import dev.lockstep.sessions.internal.disk.Tree;
 import dev.lockstep.sessions.locks.FileLocks;
@@ -12,8 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Candidates whose leases are held together. No child can be under way for any of them, so one listing of the root
- * finds the late children of all.
+ * Candidates whose leases are held together. No child that takes a lease can be under way for any of them, so one
+ * listing of the root finds the late children of all.
  */
 final class Batch implements AutoCloseable {
     record Member(Snapshot session, Claim lease) {}
@@ -23,6 +24,7 @@ final class Batch implements AutoCloseable {
     private final Survey survey;
     private final Ancestry ancestry;
     private final Ledger ledger;
+    private final Mounts mounts = Mounts.now();
     private final List<Member> members = new ArrayList<>();
 
     Batch(FileLocks locks, PruneMode mode, Survey survey, Ancestry ancestry, Ledger ledger) {
@@ -36,6 +38,12 @@ final class Batch implements AutoCloseable {
     /** Takes a candidate's lease, or keeps the candidate. */
     void add(Snapshot session) {
         try {
+            Path path = session.directory().path();
+            // Even a new lock file there would be a write outside the root.
+            if (mounts.isMountPoint(path, true)) {
+                fail(session, Mounts.inTheWay(path));
+                return;
+            }
             Claim lease = claim(session.directory().lease(), LockKind.LEASE);
             if (lease.isBusy()) {
                 keep(session, Reasons.OPEN);
@@ -75,14 +83,13 @@ final class Batch implements AutoCloseable {
                 remove(planned, lease, write);
             }
         } catch (IOException e) {
-            ancestry.keepAncestorsOf(planned);
-            ledger.failed(planned.entry(Tree.bytesUnder(planned.directory().path()), Causes.describe(e)));
+            fail(planned, e);
         }
     }
 
     private void remove(Snapshot session, Claim lease, Claim write) throws IOException {
         SessionDirectory directory = session.directory();
-        Tree contents = Tree.under(directory.path());
+        Tree contents = Tree.under(directory.path(), mounts);
         contents.requireRemovable();
         if (mode == PruneMode.REMOVE) {
             if (!lease.isHeld() || !write.isHeld()) {
@@ -96,7 +103,12 @@ final class Batch implements AutoCloseable {
 
     private void keep(Snapshot session, String reason) {
         ancestry.keepAncestorsOf(session);
-        ledger.kept(session.entry(Tree.bytesUnder(session.directory().path()), reason));
+        ledger.kept(session.entry(Tree.bytesUnder(session.directory().path(), mounts), reason));
+    }
+
+    private void fail(Snapshot session, IOException cause) {
+        ancestry.keepAncestorsOf(session);
+        ledger.failed(session.entry(Tree.bytesUnder(session.directory().path(), mounts), Causes.describe(cause)));
     }
 
     private Claim claim(Path file, LockKind kind) throws IOException {

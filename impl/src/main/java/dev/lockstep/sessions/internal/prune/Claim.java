@@ -70,6 +70,11 @@ public final class Claim implements AutoCloseable {
         return lock != null && lock.file().isCurrent();
     }
 
+    /** Returns whether the lock is held, on a file that this claim made. */
+    public boolean madeItsFile() {
+        return lock != null && lock.created();
+    }
+
     /** Releases the lock, and removes its file if this claim made it. */
     void withdraw() throws IOException {
         if (lock != null) {

@@ -3,6 +3,7 @@ package dev.lockstep.sessions.internal.prune;
 import dev.lockstep.sessions.PruneMode;
 import dev.lockstep.sessions.internal.disk.Causes;
 import dev.lockstep.sessions.internal.disk.Disk;
+import dev.lockstep.sessions.internal.disk.Mounts;
 import dev.lockstep.sessions.internal.disk.SessionDirectory;
 import dev.lockstep.sessions.internal.disk.Tree;
 import dev.lockstep.sessions.locks.FileLocks;
@@ -16,8 +17,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
-/** Directories with no metadata. Only those that provably hold nobody's data go. */
-record Leftovers(FileLocks locks, PruneMode mode, Ledger ledger, Instant now) {
+/**
+ * Directories with no metadata. Only those that provably hold nobody's data go.
+ *
+ * @param inAStore false if the root shows no sign of being one, so that its empty folders may be anybody's
+ */
+record Leftovers(FileLocks locks, PruneMode mode, Ledger ledger, Instant now, boolean inAStore) {
     /** A younger directory may belong to a session that is being created. */
     private static final Duration GRACE = Duration.ofDays(1);
 
@@ -72,6 +77,14 @@ record Leftovers(FileLocks locks, PruneMode mode, Ledger ledger, Instant now) {
     private void reclaimIfAbandoned(SessionDirectory directory, List<Path> lockFiles) throws IOException {
         BasicFileAttributes attributes = Disk.lookUp(directory.path());
         if (attributes == null || attributes.lastModifiedTime().toInstant().isAfter(now.minus(GRACE))) {
+            return;
+        }
+        if (!inAStore) {
+            leave(directory, "the root holds no session, so it may not be a store");
+            return;
+        }
+        if (Mounts.now().isMountPoint(directory.path(), true)) {
+            leave(directory, "it is a mount point");
             return;
         }
         try (Claim lease = Claim.ifPresent(locks, directory.lease(), LockKind.LEASE)) {

@@ -1,5 +1,6 @@
 package dev.lockstep.sessions.internal.prune;
 
+import dev.lockstep.sessions.internal.disk.Mounts;
 import dev.lockstep.sessions.internal.disk.SessionDirectory;
 import dev.lockstep.sessions.internal.disk.Tree;
 import dev.lockstep.sessions.locks.FileLocks;
@@ -31,6 +32,7 @@ record Plan(FileLocks locks, Ancestry ancestry, Ledger ledger) {
                 ancestry.keepAncestorsOf(session);
             }
         }
+        Mounts mounts = Mounts.now();
         List<Snapshot> candidates = new ArrayList<>();
         for (Snapshot session : ancestry.inRemovalOrder(old)) {
             String reason = reasons.get(session.directory());
@@ -40,7 +42,7 @@ record Plan(FileLocks locks, Ancestry ancestry, Ledger ledger) {
             if (reason == null) {
                 candidates.add(session);
             } else {
-                ledger.kept(session.entry(Tree.bytesUnder(session.directory().path()), reason));
+                ledger.kept(session.entry(Tree.bytesUnder(session.directory().path(), mounts), reason));
             }
         }
         return candidates;

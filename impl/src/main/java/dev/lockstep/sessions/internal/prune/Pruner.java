@@ -18,6 +18,10 @@ import java.util.List;
 public final class Pruner {
     /** Bounds the open files, and the time for which others are refused. */
     private static final int MAX_BATCH = 4096;
+    /** Each removal pays for listing this many entries again, so the looks for late children take linear time. */
+    private static final int ENTRIES_LISTED_PER_REMOVAL = 32;
+
+    private static final int MIN_REMOVALS_PER_LOOK = 4;
 
     private final Path root;
     private final FileLocks locks;
@@ -51,7 +55,7 @@ public final class Pruner {
             Ancestry ancestry = new Ancestry(found.sessions());
             found.linked().forEach(ancestry::keepAncestorsOf);
             List<Snapshot> candidates = new Plan(locks, ancestry, ledger).candidates(found.sessions(), cutoff);
-            found.bare().forEach(new Leftovers(locks, mode, ledger, now)::tidy);
+            found.bare().forEach(new Leftovers(locks, mode, ledger, now, found.showAStore())::tidy);
             removeInBatches(candidates, ancestry);
         }
         return ledger.report(cutoff, mode);
@@ -63,13 +67,18 @@ public final class Pruner {
             int end = Math.min(start + size, candidates.size());
             try (Batch batch = new Batch(locks, mode, survey, ancestry, ledger)) {
                 candidates.subList(start, end).forEach(batch::add);
-                if (!keepParentsOfLateChildren(ancestry)) {
-                    return;
-                }
                 int done = end - batch.members().size();
+                int nextLook = done;
                 for (Batch.Member member : batch.members()) {
                     if (listener.isCancelled()) {
                         return;
+                    }
+                    // The first look finds each child that took a lease. Zero's calling sessions take none.
+                    if (done == nextLook) {
+                        if (!keepParentsOfLateChildren(ancestry)) {
+                            return;
+                        }
+                        nextLook += Math.max(MIN_REMOVALS_PER_LOOK, survey.size() / ENTRIES_LISTED_PER_REMOVAL);
                     }
                     batch.settle(member);
                     listener.decided(++done, candidates.size());

@@ -7,12 +7,8 @@ import dev.lockstep.sessions.internal.disk.MalformedFileException;
 import dev.lockstep.sessions.internal.disk.MetadataFile;
 import dev.lockstep.sessions.internal.disk.SessionDirectory;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.time.Instant;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -33,9 +29,6 @@ record Snapshot(
         List<String> parents,
         long checksum,
         @Nullable String damage) {
-
-    private static final int SALVAGED_BYTES = 8 << 20;
-    private static final Pattern PARENT = Pattern.compile("(?i)parentSessionId\\W{1,40}?([A-Z0-9][\\w-]{0,127})");
 
     /** Returns null if there is no metadata, and throws only if it cannot be read at all. */
     static @Nullable Snapshot take(SessionDirectory directory) throws IOException {
@@ -62,21 +55,8 @@ record Snapshot(
         }
     }
 
-    /**
-     * A stray comma must not cost a session its ancestors, so whatever looks like a parent counts as one. This read
-     * alone goes through a link, as Zero's does, and it can only make prune keep more.
-     */
     static Snapshot salvage(SessionDirectory directory, String damage) throws IOException {
-        List<String> parents = List.of();
-        if (Files.isRegularFile(directory.metadata())) {
-            try (InputStream in = Files.newInputStream(directory.metadata())) {
-                String text = new String(in.readNBytes(SALVAGED_BYTES), StandardCharsets.ISO_8859_1);
-                parents = PARENT.matcher(text)
-                        .results()
-                        .map(match -> match.group(1))
-                        .toList();
-            }
-        }
+        List<String> parents = Salvage.ancestors(directory);
         return new Snapshot(directory, directory.id(), "", "", "", null, parents, 0, damage);
     }
 

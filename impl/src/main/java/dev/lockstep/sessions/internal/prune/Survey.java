@@ -5,6 +5,7 @@ import dev.lockstep.sessions.internal.disk.Causes;
 import dev.lockstep.sessions.internal.disk.Disk;
 import dev.lockstep.sessions.internal.disk.SessionDirectory;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
@@ -20,6 +21,8 @@ final class Survey {
     private final Path root;
     // A directory counts as read only once it had metadata: a fork under way has none yet.
     private final Set<Path> read = new HashSet<>();
+
+    private int size;
 
     Survey(Path root) {
         this.root = root;
@@ -37,10 +40,20 @@ final class Survey {
             List<Snapshot> linked,
             List<SessionDirectory> bare,
             Map<String, String> unreadable,
-            List<String> warnings) {}
+            List<String> warnings) {
+        /** Other programs have folders with a metadata.json too, so a malformed one is no sign. */
+        boolean showAStore() {
+            return sessions.stream()
+                            .anyMatch(session -> session.damage() == null
+                                    || session.directory().hasGeneratedId())
+                    || bare.stream()
+                            .anyMatch(directory -> directory.hasGeneratedId() || Files.exists(directory.tombstone()));
+        }
+    }
 
     Findings look(PruneListener listener) throws IOException {
         List<Path> entries = Disk.listUnsorted(root);
+        size = entries.size();
         entries.removeIf(read::contains);
         Collections.sort(entries);
         var findings = new Findings(
@@ -69,7 +82,10 @@ final class Survey {
         }
         if (!attributes.isDirectory() || attributes.isOther()) {
             findings.warnings().add("leaving " + directory.id() + " alone: it is a link or a special file");
-            findings.linked().add(Snapshot.salvage(directory, "a link"));
+            if (Files.isDirectory(directory.path())) {
+                findings.linked().add(Snapshot.salvage(directory, "a link"));
+                read.add(directory.path());
+            }
             return;
         }
         Snapshot session = Snapshot.take(directory);
@@ -79,6 +95,11 @@ final class Survey {
             findings.sessions().add(session);
             read.add(directory.path());
         }
+    }
+
+    /** Returns how many entries the root had at the last look. */
+    int size() {
+        return size;
     }
 
     /** Makes the next look read whatever takes a removed session's name. */
