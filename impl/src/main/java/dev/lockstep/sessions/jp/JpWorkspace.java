@@ -43,7 +43,7 @@ public final class JpWorkspace {
      * Removes each expired conversation that is neither active nor locked. In the report, an entry's id is the
      * conversation's number, and its time is that of its last activation.
      *
-     * @throws IOException if the stores cannot be found or listed; nothing has been removed then
+     * @throws IOException if the stores cannot be found or listed; no conversation has been removed then
      */
     public PruneReport prune(PruneMode mode) throws IOException {
         return new Sweep(Stores.locate(folder, userData), locks, mode, clock.instant()).run();

@@ -9,17 +9,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The names in both stores at one time, by conversation. A new title renames a folder, so only the number lasts. */
 final class Listing {
     private static final Pattern CONVERSATION = Pattern.compile("(\\d{1,18})(?:-.*)?", Pattern.DOTALL);
-    private static final Pattern REMAINS = Pattern.compile(Pattern.quote(Removal.PREFIX) + "(\\d{1,18})");
+    private static final Pattern REMAINS = Pattern.compile(Pattern.quote(Removal.CONDEMNED) + "(\\d{1,18})");
+    private static final Pattern ASIDE = Pattern.compile(Pattern.quote(Removal.ASIDE) + "(\\d{1,18})");
 
     private final Map<Long, List<Path>> live = new TreeMap<>();
     private final Map<Long, List<Path>> archived = new TreeMap<>();
     private final Map<Long, List<Path>> remains = new TreeMap<>();
+    private final Map<Long, List<Path>> aside = new TreeMap<>();
     private final List<Path> strangers = new ArrayList<>();
 
     private Listing() {}
@@ -40,6 +43,7 @@ final class Listing {
             Disk.list(entry).forEach(inArchive -> file(inArchive, CONVERSATION, archived));
         } else if (name.startsWith(".")) {
             file(entry, REMAINS, remains);
+            file(entry, ASIDE, aside);
         } else if (!file(entry, CONVERSATION, live)) {
             strangers.add(entry);
         }
@@ -72,11 +76,19 @@ final class Listing {
         return !plainFolders(archived.getOrDefault(id, List.of())).isEmpty();
     }
 
-    Set<Long> idsWithRemains() {
-        return remains.keySet();
+    /** Returns the conversations whose removal some prune has begun. */
+    Set<Long> interruptedIds() {
+        Set<Long> ids = new TreeSet<>(remains.keySet());
+        ids.addAll(aside.keySet());
+        return ids;
     }
 
-    /** Returns the folders that a prune set aside and did not live to delete. */
+    /** Returns the folders that a prune hid and did not live to judge. */
+    List<Path> aside(long id) throws IOException {
+        return plainFolders(aside.getOrDefault(id, List.of()));
+    }
+
+    /** Returns the folders that a prune condemned and did not live to delete. */
     List<Path> remains(long id) throws IOException {
         return plainFolders(remains.getOrDefault(id, List.of()));
     }

@@ -9,16 +9,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 
 /**
- * How a conversation goes. One rename hides a whole copy from jp, which skips dot-folders, and marks it for the next
- * prune, should this one be killed. The caller holds the conversation's lock.
+ * How a conversation goes. Each copy is renamed twice, to dot-folders, which jp skips. The first name hides it until it
+ * is certain that no turn got in, and the second condemns it. Should this prune be killed, the next puts back the one
+ * and deletes the other. The caller holds the conversation's lock.
  */
-record Removal(PruneMode mode) {
-    static final String PREFIX = ".pruning-";
+record Removal(Stores stores, PruneMode mode) {
+    static final String ASIDE = ".aside-";
+    static final String CONDEMNED = ".pruning-";
 
-    /** Returns the size of what went. */
-    long remove(Conversation conversation) throws IOException {
+    /** Returns the size of what went, or nothing if the lock was broken and the conversation stays. */
+    OptionalLong remove(Conversation conversation, ConversationLock lock) throws IOException {
         long bytes = 0;
         for (Path folder : conversation.folders()) {
             Tree contents = Tree.under(folder);
@@ -26,14 +29,18 @@ record Removal(PruneMode mode) {
             bytes += contents.bytes();
         }
         if (mode == PruneMode.REMOVE) {
-            for (Path remains : setAside(conversation)) {
+            List<Path> condemned = condemn(conversation, lock);
+            if (condemned.isEmpty()) {
+                return OptionalLong.empty();
+            }
+            for (Path remains : condemned) {
                 finish(remains);
             }
         }
-        return bytes;
+        return OptionalLong.of(bytes);
     }
 
-    /** Deletes a folder that was set aside. */
+    /** Deletes a folder that was condemned. */
     void finish(Path remains) throws IOException {
         Tree contents = Tree.under(remains);
         contents.requireRemovable();
@@ -43,20 +50,39 @@ record Removal(PruneMode mode) {
         }
     }
 
-    /** Renames every copy or, as far as the disk allows, none. */
-    private static List<Path> setAside(Conversation conversation) throws IOException {
-        List<Path> folders = conversation.folders();
-        List<Path> moved = new ArrayList<>();
+    /** Condemns every copy or, as far as the disk allows, none. */
+    private List<Path> condemn(Conversation conversation, ConversationLock lock) throws IOException {
+        long id = conversation.id();
+        // Only the second check is proof. This one spares a running turn the sight of its folder going.
+        if (!lock.isUnbroken(stores, id)) {
+            return List.of();
+        }
+        List<Path> places = new ArrayList<>(conversation.folders());
         try {
-            for (Path folder : folders) {
-                moved.add(Files.move(folder, folder.resolveSibling(PREFIX + conversation.id()), ATOMIC_MOVE));
+            rename(places, ASIDE + id);
+            if (lock.isUnbroken(stores, id)) {
+                rename(places, CONDEMNED + id);
+                return places;
             }
         } catch (IOException e) {
-            for (int i = 0; i < moved.size(); i++) {
-                Files.move(moved.get(i), folders.get(i), ATOMIC_MOVE);
-            }
+            putBack(places, conversation.folders());
             throw e;
         }
-        return moved;
+        putBack(places, conversation.folders());
+        return List.of();
+    }
+
+    private static void rename(List<Path> places, String name) throws IOException {
+        for (int i = 0; i < places.size(); i++) {
+            places.set(i, Files.move(places.get(i), places.get(i).resolveSibling(name), ATOMIC_MOVE));
+        }
+    }
+
+    private static void putBack(List<Path> places, List<Path> homes) throws IOException {
+        for (int i = 0; i < places.size(); i++) {
+            if (!places.get(i).equals(homes.get(i))) {
+                Files.move(places.get(i), homes.get(i), ATOMIC_MOVE);
+            }
+        }
     }
 }

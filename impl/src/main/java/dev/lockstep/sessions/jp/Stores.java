@@ -96,6 +96,10 @@ record Stores(Path workspace, Path userData, List<Path> userStores) {
                 .toList();
     }
 
+    Path workspaceLocks() {
+        return workspaceStore().resolve("locks");
+    }
+
     private Path workspaceStore() {
         return workspace.resolve(WORKSPACE_STORE);
     }

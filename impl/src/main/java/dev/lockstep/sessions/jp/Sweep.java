@@ -3,9 +3,12 @@ package dev.lockstep.sessions.jp;
 import dev.lockstep.sessions.PruneMode;
 import dev.lockstep.sessions.PruneReport;
 import dev.lockstep.sessions.internal.disk.Causes;
+import dev.lockstep.sessions.internal.disk.Disk;
 import dev.lockstep.sessions.internal.prune.Ledger;
 import dev.lockstep.sessions.locks.FileLocks;
 import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,12 +16,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** One prune of a workspace. The scan only picks candidates: each is judged again under its lock. */
 final class Sweep {
     /** Locks are taken in batches, because finding a renamed folder takes a listing of both stores. */
     private static final int MAX_BATCH = 64;
+
+    private static final String OPEN = "open in a jp process";
 
     private final Stores stores;
     private final FileLocks locks;
@@ -32,11 +38,34 @@ final class Sweep {
         this.locks = locks;
         this.mode = mode;
         this.now = now;
-        this.removal = new Removal(mode);
+        this.removal = new Removal(stores, mode);
     }
 
     PruneReport run() throws IOException {
-        Listing listing = Listing.of(stores);
+        boolean mayMakeLockFolder = mode == PruneMode.REMOVE
+                && stores.userStores().isEmpty()
+                && Disk.lookUp(stores.workspaceLocks()) == null;
+        sweep(afterRecovery(Listing.of(stores)));
+        if (mayMakeLockFolder) {
+            try {
+                Files.deleteIfExists(stores.workspaceLocks());
+            } catch (DirectoryNotEmptyException inUse) {
+                // A conversation stayed, and so must its lock file.
+            } catch (IOException e) {
+                ledger.warn("could not remove the folder " + Causes.describe(e));
+            }
+        }
+        return ledger.report(now, mode);
+    }
+
+    /** What is put back is then judged like any other conversation. */
+    private Listing afterRecovery(Listing listing) throws IOException {
+        Set<Long> interrupted = listing.interruptedIds();
+        interrupted.forEach(new Recovery(stores, locks, mode, ledger)::recover);
+        return interrupted.isEmpty() ? listing : Listing.of(stores);
+    }
+
+    private void sweep(Listing listing) throws IOException {
         for (Path stranger : listing.strangers()) {
             ledger.warn("leaving " + stranger + " alone: its name is not a conversation's");
         }
@@ -50,9 +79,8 @@ final class Sweep {
         } catch (IOException e) {
             ledger.warn("removing nothing: " + Causes.describe(e));
             candidates.forEach(conversation -> fail(conversation, e));
-            return ledger.report(now, mode);
+            return;
         }
-        listing.idsWithRemains().forEach(id -> finishEarlierRemoval(id, listing));
         List<Conversation> plan = new ArrayList<>();
         for (Conversation candidate : candidates) {
             candidate.reasonToKeep(now, active).ifPresentOrElse(why -> keep(candidate, why), () -> plan.add(candidate));
@@ -61,22 +89,6 @@ final class Sweep {
         int size = Math.max(1, Math.min(MAX_BATCH, locks.capacity() / filesEach));
         for (int start = 0; start < plan.size(); start += size) {
             pruneBatch(plan.subList(start, Math.min(plan.size(), start + size)));
-        }
-        return ledger.report(now, mode);
-    }
-
-    private void finishEarlierRemoval(long id, Listing listing) {
-        try (ConversationLock lock = new ConversationLock(locks)) {
-            // The prune that set the folder aside may be alive, and may yet put it back.
-            if (lock.take(stores, id, mode)) {
-                for (Path remains : listing.remains(id)) {
-                    removal.finish(remains);
-                    String verb = mode == PruneMode.REMOVE ? "removed " : "would remove ";
-                    ledger.warn(verb + remains + ", which an earlier prune left half removed");
-                }
-            }
-        } catch (IOException e) {
-            ledger.failed(Long.toString(id), Causes.describe(e));
         }
     }
 
@@ -93,7 +105,7 @@ final class Sweep {
             }
             Listing listing = Listing.of(stores);
             held.forEach((planned, lock) -> {
-                settle(planned, listing);
+                settle(planned, listing, lock);
                 lock.close();
             });
         } catch (IOException e) {
@@ -106,7 +118,7 @@ final class Sweep {
     /** Takes a candidate's lock, or keeps the candidate. */
     private Optional<ConversationLock> lock(Conversation planned) {
         ConversationLock lock = new ConversationLock(locks);
-        String reason = "open in a jp process";
+        String reason = OPEN;
         try {
             if (lock.take(stores, planned.id(), mode)) {
                 return Optional.of(lock);
@@ -119,7 +131,7 @@ final class Sweep {
         return Optional.empty();
     }
 
-    private void settle(Conversation planned, Listing listing) {
+    private void settle(Conversation planned, Listing listing, ConversationLock lock) {
         Conversation current = Conversation.read(planned.id(), listing);
         if (current.copies().isEmpty()) {
             return;
@@ -128,8 +140,14 @@ final class Sweep {
             Optional<String> reason = current.reasonToKeep(now, ActiveConversations.read(stores, listing));
             if (reason.isPresent()) {
                 keep(current, reason.get());
+                return;
+            }
+            OptionalLong bytes = removal.remove(current, lock);
+            if (bytes.isEmpty()) {
+                keep(current, OPEN);
             } else {
-                ledger.removed(current.entry(removal.remove(current), ""));
+                lock.leaveNothingInTheProject(stores);
+                ledger.removed(current.entry(bytes.getAsLong(), ""));
             }
         } catch (IOException e) {
             fail(current, e);

@@ -20,6 +20,8 @@ import dev.lockstep.sessions.locks.LockUnavailableException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -65,6 +67,7 @@ class ConversationLockTest extends InAWorkspace {
         files.prune();
 
         assertThat(lockFile(user, 1)).as("a second lock file").doesNotExist();
+        assertThat(lockFile(local, 1)).as("a lock file that jp made").exists();
         assertThat(folder).doesNotExist();
     }
 
@@ -78,14 +81,41 @@ class ConversationLockTest extends InAWorkspace {
     }
 
     @Test
-    void makesALockFileInTheWorkspaceWhereThereIsNoUserStore() throws IOException {
+    void whereThereIsNoUserStoreItLocksInTheWorkspaceAndLeavesNothingThere() throws IOException {
         Files.delete(user);
+        List<Path> opened = new ArrayList<>();
 
-        files.prune();
+        files.prune(new FaultyLocks((path, kind) -> opened.add(path)), PruneMode.REMOVE);
 
-        assertThat(lockFile(local, 1)).exists();
+        assertThat(opened).containsOnly(lockFile(local, 1));
+        assertThat(local.resolve("locks")).as("lock files in the project").doesNotExist();
         assertThat(user).doesNotExist();
         assertThat(folder).doesNotExist();
+    }
+
+    @Test
+    void theWorkspacesLockFileOfAConversationThatStaysIsNeverUnlinked() throws IOException {
+        Files.delete(user);
+
+        pruneInterruptedBy((path, kind) -> conversation(local, "1-notes", "null"));
+
+        assertThat(lockFile(local, 1))
+                .as("the lock file of a kept conversation")
+                .exists();
+    }
+
+    @Test
+    void aLockFileThatAppearsInTheOtherStoreKeepsTheConversation() throws IOException {
+        expired(local, "2");
+        FileLocks locks = new FaultyLocks((path, kind) -> {
+            if (path.equals(lockFile(user, 2))) {
+                write(lockFile(local, 1), "");
+            }
+        });
+
+        files.prune(locks, PruneMode.REMOVE);
+
+        assertThat(folder).as("a conversation with a new lock file").exists();
     }
 
     @Test

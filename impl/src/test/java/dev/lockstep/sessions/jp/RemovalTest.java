@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lockstep.sessions.PruneMode;
 import dev.lockstep.sessions.PruneReport;
 import dev.lockstep.sessions.PruneReport.Entry;
+import dev.lockstep.sessions.fixtures.JpFiles;
 import dev.lockstep.sessions.fixtures.StoreFiles;
 import dev.lockstep.sessions.locks.FileLocks;
 import dev.lockstep.sessions.locks.LockFile;
@@ -28,6 +29,7 @@ class RemovalTest extends InAWorkspace {
         expired(user, "1");
         expired(user, "2");
         expired(user, ".pruning-3");
+        JpFiles.conversation(user, ".aside-4", "null");
         write(lockFile(local, 2), "");
         Map<String, String> before = new StoreFiles(home).contents();
 
@@ -86,5 +88,29 @@ class RemovalTest extends InAWorkspace {
         assertThat(copies).as("both copies after a failed removal").allMatch(Files::exists);
         assertThat(report.failed()).extracting(Entry::sessionId).containsExactly("1");
         assertThat(report.removed()).extracting(Entry::sessionId).containsExactly("2");
+    }
+
+    @Test
+    void whatAKilledPruneOnlyHidIsPutBackAndJudgedAgain() throws IOException {
+        JpFiles.conversation(user, ".aside-1", "null");
+        expired(user, ".aside-2");
+
+        PruneReport report = files.prune();
+
+        assertThat(new StoreFiles(user.resolve("conversations")).names())
+                .as("conversations that a killed prune hid")
+                .containsExactly("1");
+        assertThat(report.removed()).extracting(Entry::sessionId).containsExactly("2");
+    }
+
+    @Test
+    void aHiddenCopyStaysIfJpHasWrittenTheConversationAnew() throws IOException {
+        Path hidden = expired(user, ".aside-1");
+        JpFiles.conversation(user, "1-notes", "null");
+
+        PruneReport report = files.prune();
+
+        assertThat(hidden).as("a hidden copy beside a new one").exists();
+        assertThat(report.warnings()).singleElement().asString().contains(".aside-1 alone");
     }
 }

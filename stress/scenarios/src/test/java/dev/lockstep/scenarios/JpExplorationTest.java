@@ -7,7 +7,9 @@ import dev.lockstep.harness.Exploration;
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Lockstep;
 import dev.lockstep.harness.Outcome;
+import dev.lockstep.harness.Program;
 import dev.lockstep.harness.State;
+import dev.lockstep.scenarios.support.JpExit;
 import dev.lockstep.scenarios.support.JpPrune;
 import dev.lockstep.scenarios.support.JpTurn;
 import dev.lockstep.scenarios.support.Prune;
@@ -45,6 +47,7 @@ class JpExplorationTest {
 
     private static void agreeWithTheDisk(JpTurn turn, int copies, State state) throws IOException {
         assertThat(state.outcome("turn")).as("the turn's end").isInstanceOf(Outcome.Returned.class);
+        assertThat(state.result("turn", String.class)).isNotEqualTo(JpTurn.INTERRUPTED);
         boolean removed = !state.result("prune", Prune.Report.class).removed().isEmpty();
         boolean ran = state.result("turn", String.class).equals(JpTurn.DONE);
         assertThat(JpTurn.copies(new JpFiles(state.root()))).as("copies left").hasSize(removed ? 0 : copies);
@@ -53,6 +56,38 @@ class JpExplorationTest {
         } else if (turn == JpTurn.CLEARS_THE_EXPIRY || turn == JpTurn.ACTIVATES) {
             assertThat(removed).as("removed although the turn saved it").isFalse();
         }
+    }
+
+    @Test
+    void theUnlinkThatEndsOneTurnNeverCostsTheNextItsConversation() {
+        exploreALateUnlink("two turns in a row", JpTurn.WRITES, JpTurn.WRITES);
+    }
+
+    @Test
+    void theUnlinkByAJpThatExitsNeverCostsTheNextTurnItsConversation() {
+        exploreALateUnlink("an exit and then a turn", new JpExit(), JpTurn.CLEARS_THE_EXPIRY);
+    }
+
+    /** Such a turn runs although prune holds a lock, and may miss the folder for a moment: see docs/jp.md. */
+    private static void exploreALateUnlink(String name, Program<?> unlinker, JpTurn turn) {
+        int copies = Exploration.isDeep() ? 2 : 1;
+        explore("jp prune against " + name)
+                .setup(root -> JpTurn.withExpiredCopies(root, copies))
+                .actor("jp", turn.after(unlinker))
+                .atEnd("a conversation that a turn needed is still there", state -> {
+                    Prune.Report report = state.result("prune", Prune.Report.class);
+                    boolean removed = !report.removed().isEmpty();
+                    String result = state.result("jp", String.class);
+                    boolean saved = turn == JpTurn.CLEARS_THE_EXPIRY && result.equals(JpTurn.DONE);
+                    assertThat(removed && (saved || result.equals(JpTurn.INTERRUPTED)))
+                            .as("removed under a running turn")
+                            .isFalse();
+                    assertThat(report.failed()).isEmpty();
+                    assertThat(JpTurn.copies(new JpFiles(state.root())))
+                            .as("copies left")
+                            .hasSize(removed ? 0 : copies);
+                })
+                .verify();
     }
 
     @Test

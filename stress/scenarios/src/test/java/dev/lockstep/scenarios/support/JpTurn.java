@@ -14,6 +14,7 @@ import dev.lockstep.harness.SteppedLock;
 import dev.lockstep.sessions.fixtures.JpFiles;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -21,7 +22,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A model of one jp turn in conversation 1. Like jp, it trusts the lock that it gets, and unlinks it on release. */
+/**
+ * A model of one jp turn in conversation 1. Like jp, it trusts the lock that it gets, and releases it by closing the
+ * file and then unlinking it.
+ */
 public enum JpTurn implements Program<String> {
     /** Writes events, and leaves the conversation expired. */
     WRITES,
@@ -33,6 +37,7 @@ public enum JpTurn implements Program<String> {
     public static final String DONE = "done";
     public static final String BUSY = "refused: locked";
     public static final String GONE = "refused: no such conversation";
+    public static final String INTERRUPTED = "failed: the conversation vanished during the turn";
     /** The label of the pause between reading the conversation and writing it. */
     public static final String THINKING = "thinking";
 
@@ -44,18 +49,37 @@ public enum JpTurn implements Program<String> {
                 .findFirst()
                 .orElse(lockFile(files.user(), 1));
         JpFiles.write(lockFile, "");
+        String result;
         try (SteppedLock lock = context.flock(lockFile)) {
             if (!lock.tryLock(LockHandle.Mode.EXCLUSIVE)) {
                 return BUSY;
             }
-            List<Path> copies = copies(files);
-            if (!copies.isEmpty()) {
-                context.pause(THINKING);
-                act(files, copies);
-            }
-            Files.deleteIfExists(lockFile);
-            return copies.isEmpty() ? GONE : DONE;
+            result = converse(context, files);
         }
+        Files.deleteIfExists(lockFile);
+        return result;
+    }
+
+    private String converse(Context context, JpFiles files) throws IOException {
+        List<Path> copies = copies(files);
+        if (copies.isEmpty()) {
+            return GONE;
+        }
+        context.pause(THINKING);
+        try {
+            act(files, copies);
+            return DONE;
+        } catch (NoSuchFileException vanished) {
+            return INTERRUPTED;
+        }
+    }
+
+    /** Returns an actor that takes this turn once another jp has done something else. */
+    public Program<String> after(Program<?> earlier) {
+        return context -> {
+            earlier.run(context);
+            return run(context);
+        };
     }
 
     /** Returns the folders of conversation 1 that jp can see. */
