@@ -6,6 +6,7 @@ import dev.lockstep.matrix.internal.judge.Judge;
 import dev.lockstep.matrix.internal.judge.Reports;
 import dev.lockstep.matrix.internal.judge.Run;
 import dev.lockstep.matrix.internal.project.Config;
+import dev.lockstep.matrix.internal.rows.Fingerprint;
 import dev.lockstep.matrix.internal.rows.Row;
 import dev.lockstep.matrix.internal.rows.Rows;
 import dev.lockstep.report.MatrixResult;
@@ -27,6 +28,7 @@ final class RowTests {
     private final List<Row> all;
     private final Shard shard = Shard.configured();
     private final String reports;
+    private final String fingerprint;
     private final Map<String, RowResult> results = new HashMap<>();
     private @Nullable Judge judge;
     private boolean closed;
@@ -36,9 +38,10 @@ final class RowTests {
         reports = System.getProperty(
                 "lockstep.reports", config.root().resolve("target/reports").toString());
         if (!reports.isEmpty()) {
-            Reports.clear(Path.of(reports));
+            Reports.prepare(Path.of(reports));
         }
         all = Rows.read(config, List.of());
+        fingerprint = Fingerprint.of(config, shard);
     }
 
     Stream<DynamicTest> stream() {
@@ -54,7 +57,7 @@ final class RowTests {
             if (judge == null) {
                 judge = Judge.open(config, Judge.Classes.THIS_JVM);
             }
-            Optional<String> problem = judge.baselineProblem(row.test());
+            Optional<String> problem = judge.baselineProblem(row);
             result = problem.isPresent() ? Run.notRun(row, problem.get()) : judge.judge(row);
         } finally {
             results.put(row.id(), result);
@@ -82,7 +85,7 @@ final class RowTests {
         List<RowResult> rows =
                 ids.stream().filter(results::containsKey).map(results::get).toList();
         try {
-            Reports.write(Path.of(reports), new MatrixResult(rows, "", all.size(), shard.label(), ids));
+            Reports.write(Path.of(reports), new MatrixResult(rows, "", all.size(), shard.label(), ids, fingerprint));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

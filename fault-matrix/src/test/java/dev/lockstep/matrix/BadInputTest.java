@@ -60,6 +60,16 @@ class BadInputTest {
     }
 
     @Test
+    void reportsThatCannotBeWrittenAreRefusedBeforeAnyTestRuns() throws IOException {
+        project.beforeEachTest("touch '" + directory.resolve("ran") + "'");
+
+        assertRefused(
+                project.matrix("run", "--out=" + project.root().resolve("clean.sh/reports")),
+                "cannot write the reports");
+        assertThat(directory.resolve("ran")).doesNotExist();
+    }
+
+    @Test
     void noRowsIsAnError() throws IOException {
         Files.delete(project.root().resolve("mutations/A.patch"));
 

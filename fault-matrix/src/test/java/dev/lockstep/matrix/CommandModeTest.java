@@ -128,6 +128,21 @@ class CommandModeTest {
     }
 
     @Test
+    void noReportHoldsARawControlCharacter() throws IOException {
+        String controls = "\033\007\177\233" + Character.toString(0x202e);
+        project.edit("checks.sh", "removed, in", "removed" + controls + ", in");
+        project.row("A", "keeps_live", "removed" + controls + ",", "clean.sh", "live*", "never" + controls);
+        project.edit("mutations/A.patch", "Edit A", "a" + controls + "b");
+
+        assertThat(project.matrix("run").exit()).isZero();
+
+        for (String report : List.of("index.html", "fault-matrix.md", "fault-matrix.json")) {
+            assertThat(project.read("target/reports/" + report)).doesNotContainPattern("[\\p{Cc}\\p{Cf}&&[^\r\n\t]]");
+        }
+        assertThat(project.results().get("A").edit()).isEqualTo("a" + controls + "b");
+    }
+
+    @Test
     void textStaysTextInMarkdownAndOnTheTerminal() throws IOException {
         project.killedRow("A");
         project.edit("mutations/A.patch", "Edit A", "a | <b> [c](d) `e` \u001b[2J");

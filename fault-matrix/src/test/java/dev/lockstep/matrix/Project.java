@@ -77,6 +77,16 @@ record Project(Path root) {
         row(id, "keeps_live", "a live file was removed", "clean.sh", "live*", "never");
     }
 
+    /** A row that changes only a comment, and that no honest run can kill. */
+    void harmlessRow(String id) throws IOException {
+        row(id, "keeps_live", "a live file was removed", "clean.sh", "The end", "Done");
+    }
+
+    /** Adds a line to the start of every test. */
+    void beforeEachTest(String line) throws IOException {
+        write("checks.sh", line + "\n" + read("checks.sh"));
+    }
+
     Result matrix(String... arguments) {
         var out = new StringWriter();
         var err = new StringWriter();

@@ -13,8 +13,10 @@ import java.util.stream.Collectors;
  * @param total how many rows the project has
  * @param shard K/N, or empty if the run was not sharded
  * @param selected the ids that all the shards together had to run
+ * @param fingerprint a digest of the sources and rows that a shard ran on; empty for a whole run, and in version 1
  */
-public record MatrixResult(List<RowResult> rows, String problem, int total, String shard, List<String> selected) {
+public record MatrixResult(
+        List<RowResult> rows, String problem, int total, String shard, List<String> selected, String fingerprint) {
     public boolean passed() {
         return problem.isEmpty()
                 && (total > 0 || !rows.isEmpty())

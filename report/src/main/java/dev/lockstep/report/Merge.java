@@ -73,6 +73,9 @@ final class Merge {
             problems.add("The shards are not from one run: their counts or their lists of rows differ");
             return;
         }
+        if (shards.stream().map(MatrixResult::fingerprint).distinct().count() > 1) {
+            problems.add("The shards are not from one run: they were made from different sources or rows");
+        }
         for (int index = 1; index <= count; index++) {
             var shard = new Shard(index, count);
             int copies = Collections.frequency(found, shard);
@@ -98,7 +101,8 @@ final class Merge {
                 problems.stream().distinct().collect(Collectors.joining("; ")),
                 shards.stream().mapToInt(MatrixResult::total).max().orElse(0),
                 "",
-                selected);
+                selected,
+                "");
     }
 
     Results results() {

@@ -68,7 +68,7 @@ final class Page {
                 .execute(html, view);
         return Files.write(
                 Files.createDirectories(directory).resolve("index.html"),
-                html.toString().getBytes(UTF_8));
+                Terminal.plain(html.toString()).getBytes(UTF_8));
     }
 
     private static Map<String, Object> part(Part part) {

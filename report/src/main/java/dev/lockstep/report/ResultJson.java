@@ -15,10 +15,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The JSON of a result: the record's components, after a {@code version}. */
 final class ResultJson {
-    /** Version 1 has no such key, and no gaps in exploration.json. */
+    /** Version 1 has no such key, no gaps in exploration.json and no fingerprint in fault-matrix.json. */
     private static final int VERSION = 2;
 
     /** A key that is left out reads as empty, zero or false, none of which counts as a pass. */
@@ -27,6 +29,9 @@ final class ResultJson {
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .defaultSetterInfo(JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.FAIL))
             .build();
+
+    /** The control and format characters that JSON need not escape, and that would still steer a terminal. */
+    private static final Pattern LEFT_RAW = Pattern.compile("[\\x7f-\\x9f\\p{Cf}]");
 
     private ResultJson() {}
 
@@ -53,7 +58,11 @@ final class ResultJson {
 
     static String text(Object result) {
         ObjectNode keys = JSON.valueToTree(result);
-        return JSON.createObjectNode().put("version", VERSION).setAll(keys).toPrettyString();
+        String json =
+                JSON.createObjectNode().put("version", VERSION).setAll(keys).toPrettyString();
+        return LEFT_RAW.matcher(json)
+                .replaceAll(found ->
+                        found.group().chars().mapToObj("\\\\u%04x"::formatted).collect(Collectors.joining()));
     }
 
     /** A reader sees the old file or the new one, never a part. */

@@ -35,6 +35,7 @@ class ResultFilesTest {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 ObjectNode written = json(Files.readString(reports.resolve(old.relativize(file))));
                 assertThat(written.remove("version").asInt()).isEqualTo(2);
+                written.remove("fingerprint");
                 written.path("explorations").forEach(search -> ((ObjectNode) search).remove("gaps"));
                 assertThat(written).isEqualTo(json(Files.readString(file)));
             }

@@ -38,7 +38,7 @@ final class MergeCommand implements Callable<Integer> {
         Path reports = invocation.reports(out);
         Results merged = Results.merge(shards);
         MatrixResult matrix = merged.matrix().orElseThrow();
-        Reports.clear(reports);
+        Reports.prepare(reports);
         var files = new ResultFiles(reports);
         files.put(merged);
         Reports.write(reports, matrix);

@@ -1,22 +1,19 @@
 package dev.lockstep.matrix.internal.cli;
 
 import dev.lockstep.internal.BadInputException;
-import dev.lockstep.matrix.internal.judge.BaselineException;
 import dev.lockstep.matrix.internal.judge.Judge;
-import dev.lockstep.matrix.internal.judge.Proposal;
 import dev.lockstep.matrix.internal.project.Config;
 import dev.lockstep.matrix.internal.rows.DiffWriter;
 import dev.lockstep.matrix.internal.rows.FileEdit;
 import dev.lockstep.matrix.internal.rows.Row;
+import dev.lockstep.matrix.internal.rows.RowFiles;
 import dev.lockstep.matrix.internal.rows.WorkingEdit;
-import dev.lockstep.matrix.internal.trial.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -68,7 +65,8 @@ final class RecordCommand implements Callable<Integer> {
             throw new BadInputException("--test, --edit and --fails-with each take one line of text");
         }
         Config config = invocation.config();
-        Path file = config.mutations().resolve(id + ".patch");
+        Path file = RowFiles.byId(config.mutations())
+                .getOrDefault(id, config.mutations().resolve(id + ".patch"));
         if (Files.exists(file) && !force) {
             throw new BadInputException(file + " exists; give --force to replace it");
         }
@@ -77,45 +75,20 @@ final class RecordCommand implements Callable<Integer> {
         // Refuses, before any test runs, what could not be read back.
         Row.parse(file, Row.format(edit, test, "-", diff), config.root());
 
-        Outcome with;
-        Outcome without;
+        Judge.Recording recording;
         try (Judge judge = Judge.open(config, noBuild ? Judge.Classes.BUILT : Judge.Classes.BUILD)) {
-            with = judge.trials().run(test.strip(), List.of());
-            if (with.kind() == Outcome.Kind.UNCOMPILABLE) {
-                return notRecorded("the project does not build with the edit", with);
-            }
-            List<FileEdit> undo = edits.stream()
-                    .filter(each -> each.before() != null || config.mode() instanceof Config.CommandMode)
-                    .map(FileEdit::reversed)
-                    .toList();
-            without = judge.trials().run(test.strip(), undo);
+            recording = judge.record(test.strip(), edits, failsWith);
         }
-        Optional<String> problem = Judge.problem(test, without);
-        if (problem.isPresent()) {
-            throw new BaselineException(problem.get());
-        }
-        if (with.kind() != Outcome.Kind.FAILED) {
-            return notRecorded(test + " does not fail with the edit", with);
-        }
-        String expected = failsWith != null ? failsWith : Proposal.of(with.text(), without.text());
-        if (expected.isBlank()) {
-            return notRecorded("the failure prints nothing that a passing run does not; give it a message", with);
-        }
-        String text = Row.format(edit.strip(), test.strip(), expected.strip(), diff);
-        if (!Row.parse(file, text, config.root()).expects(with.text())) {
-            return notRecorded("the failure does not hold '" + expected + "'", with);
+        String failure = recording.failure().strip().indent(4);
+        if (!recording.refusal().isEmpty()) {
+            invocation.print(("Not recorded: " + recording.refusal() + "\n" + failure).stripTrailing());
+            return Main.FAILED;
         }
         Files.createDirectories(config.mutations());
-        Files.writeString(file, text);
-        invocation.print("The test failed with:\n" + with.text().strip().indent(4) + "Wrote " + file + "\nFails-with: "
-                + expected + "\nCheck that line, then undo the edit in "
+        Files.writeString(file, Row.format(edit.strip(), test.strip(), recording.failsWith(), diff));
+        invocation.print("The test failed with:\n" + failure + "Wrote " + file + "\nFails-with: "
+                + recording.failsWith() + "\nCheck that line, then undo the edit in "
                 + edits.stream().map(FileEdit::path).collect(Collectors.joining(", ")) + " and run the row.");
         return Main.PASSED;
-    }
-
-    private int notRecorded(String reason, Outcome outcome) {
-        invocation.print(
-                ("Not recorded: " + reason + "\n" + outcome.text().strip().indent(4)).stripTrailing());
-        return Main.FAILED;
     }
 }

@@ -9,6 +9,7 @@ import dev.lockstep.matrix.internal.judge.Run;
 import dev.lockstep.matrix.internal.judge.Verdict;
 import dev.lockstep.matrix.internal.project.Config;
 import dev.lockstep.matrix.internal.rows.Changes;
+import dev.lockstep.matrix.internal.rows.Fingerprint;
 import dev.lockstep.matrix.internal.rows.Row;
 import dev.lockstep.matrix.internal.rows.Rows;
 import dev.lockstep.report.MatrixResult;
@@ -64,13 +65,16 @@ final class RunCommand implements Callable<Integer> {
         }
         Shard share = Shard.parse(shard);
         Path reports = invocation.reports(out);
-        Reports.clear(reports);
+        boolean reported = out != null || invocation.hasConfig();
+        if (reported) {
+            Reports.prepare(reports);
+        }
         MatrixResult result;
         try {
             result = run(invocation.config(), share);
         } catch (IOException | RuntimeException e) {
-            if (out != null || invocation.hasConfig()) {
-                Reports.write(reports, new MatrixResult(List.of(), Main.describe(e), 0, share.label(), List.of()));
+            if (reported) {
+                Reports.write(reports, new MatrixResult(List.of(), Main.describe(e), 0, share.label(), List.of(), ""));
             }
             throw e;
         }
@@ -92,8 +96,11 @@ final class RunCommand implements Callable<Integer> {
     private MatrixResult run(Config config, Shard share) throws IOException, InterruptedException {
         List<Row> selected = Rows.read(config, ids);
         if (since != null) {
+            int all = selected.size();
             selected = Changes.since(config, since).affected(selected);
+            invocation.print("--since " + since + " leaves out " + (all - selected.size()) + " of " + all + " rows.");
         }
+        String fingerprint = Fingerprint.of(config, share);
         List<Row> rows = share.of(selected);
         List<RowResult> results = List.of();
         String problem = "";
@@ -121,6 +128,7 @@ final class RunCommand implements Callable<Integer> {
                 problem,
                 Rows.count(config),
                 share.label(),
-                selected.stream().map(Row::id).toList());
+                selected.stream().map(Row::id).toList(),
+                fingerprint);
     }
 }

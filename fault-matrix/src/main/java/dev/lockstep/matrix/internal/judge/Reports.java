@@ -3,6 +3,7 @@ package dev.lockstep.matrix.internal.judge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lockstep.internal.BadInputException;
+import dev.lockstep.internal.Terminal;
 import dev.lockstep.report.HtmlReport;
 import dev.lockstep.report.MatrixResult;
 import dev.lockstep.report.ResultFiles;
@@ -18,14 +19,23 @@ public final class Reports {
 
     private Reports() {}
 
-    /** Removes an earlier run's reports, so that a run that is killed leaves no green behind. */
-    public static void clear(Path directory) throws IOException {
+    /**
+     * Removes an earlier run's reports, so that a run that is killed leaves no green behind, and refuses a directory
+     * that could not take the new ones.
+     */
+    public static void prepare(Path directory) {
         if (Files.exists(directory) && !Files.isDirectory(directory)) {
             throw new BadInputException(directory + " is not a directory; the reports need one");
         }
-        new ResultFiles(directory).removeMatrix();
-        for (String name : List.of("fault-matrix.md", "index.html")) {
-            Files.deleteIfExists(directory.resolve(name));
+        try {
+            Files.delete(Files.createTempFile(Files.createDirectories(directory), "probe", ".tmp"));
+            new ResultFiles(directory).removeMatrix();
+            for (String name : List.of("fault-matrix.md", "index.html")) {
+                Files.deleteIfExists(directory.resolve(name));
+            }
+        } catch (IOException e) {
+            throw new BadInputException(
+                    "cannot write the reports in " + directory + " (" + e + "), so no row was run", e);
         }
     }
 
@@ -68,7 +78,7 @@ public final class Reports {
 
     /** One line in which nothing is markup, a mention or a link. */
     private static String text(String raw) {
-        return raw.replaceAll("[\\s\\p{Cc}]+", " ")
+        return Terminal.oneLine(raw.replaceAll("[\\s\\p{Cc}]+", " "))
                 .replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")

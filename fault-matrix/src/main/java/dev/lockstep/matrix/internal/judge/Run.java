@@ -4,26 +4,31 @@ import dev.lockstep.matrix.internal.rows.Row;
 import dev.lockstep.report.RowResult;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Runs rows side by side: first every test unpatched, then every mutant. */
 public record Run(Judge judge, int jobs, Consumer<RowResult> progress) {
     /** Returns a result for each row. If any test has a problem unpatched, every row is {@code not-run}. */
     public List<RowResult> of(List<Row> rows) throws IOException, InterruptedException {
-        List<String> tests = rows.stream().map(Row::test).distinct().toList();
-        List<Optional<String>> problems = inParallel(tests, judge::baselineProblem, problem -> {});
+        // Rows that share a test then find its result waiting.
+        Set<String> tests = new HashSet<>();
+        inParallel(rows.stream().filter(row -> tests.add(row.test())).toList(), judge::baselineProblem, problem -> {});
+        List<Optional<String>> problems = inParallel(rows, judge::baselineProblem, problem -> {});
         if (problems.stream().allMatch(Optional::isEmpty)) {
             return inParallel(rows, judge::judge, progress);
         }
-        return rows.stream()
-                .map(row -> notRun(row, problems.get(tests.indexOf(row.test())).orElse("")))
+        return IntStream.range(0, rows.size())
+                .mapToObj(at -> notRun(rows.get(at), problems.get(at).orElse("")))
                 .toList();
     }
 

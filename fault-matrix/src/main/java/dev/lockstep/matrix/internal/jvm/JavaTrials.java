@@ -1,10 +1,15 @@
 package dev.lockstep.matrix.internal.jvm;
 
-import dev.lockstep.internal.TextFiles;
+import dev.lockstep.matrix.internal.copy.Original;
+import dev.lockstep.matrix.internal.copy.ProjectCopy;
 import dev.lockstep.matrix.internal.project.Config;
+import dev.lockstep.matrix.internal.project.FileTree;
 import dev.lockstep.matrix.internal.rows.FileEdit;
+import dev.lockstep.matrix.internal.trial.Isolation;
 import dev.lockstep.matrix.internal.trial.Outcome;
+import dev.lockstep.matrix.internal.trial.ReadWatch;
 import dev.lockstep.matrix.internal.trial.Shell;
+import dev.lockstep.matrix.internal.trial.Trial;
 import dev.lockstep.matrix.internal.trial.Trials;
 import dev.lockstep.matrix.internal.trial.Workspace;
 import java.io.IOException;
@@ -13,138 +18,127 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Trials of a Java project. Each thread borrows a job: a warm compiler and a warm JVM. */
+/** Trials of a Java module. Each borrows a job: a warm compiler, and a warm JVM in a copy of the project. */
 public final class JavaTrials implements Trials {
     private static final Duration BUILD_LIMIT = Duration.ofMinutes(30);
 
-    private record Job(Javac javac, Runner runner) {}
+    private record Job(Javac javac, ProjectCopy copy, Runner runner) {}
 
     private final Config config;
-    private final Config.JavaMode mode;
+    private final Config.JavaModule module;
     private final Workspace workspace;
     private final Layout layout;
+    private final List<Path> runtime;
+    private final List<Path> processors;
+    private final Original original;
+    private final Compilation compilation;
     private final Queue<Job> idle = new ConcurrentLinkedQueue<>();
-    private final List<Path> unpatched = new ArrayList<>();
-    private Optional<String> unpatchedErrors = Optional.empty();
 
     /** With {@code hosted}, the project's class path includes that of this JVM. */
-    public JavaTrials(Config config, Config.JavaMode mode, Workspace workspace, boolean hosted) throws IOException {
+    public JavaTrials(Config config, Config.JavaModule module, Workspace workspace, boolean hosted)
+            throws IOException, InterruptedException {
         this.config = config;
-        this.mode = mode;
+        this.module = module;
         this.workspace = workspace;
         List<Path> inherited = Layout.split(hosted ? System.getProperty("java.class.path") : "");
-        this.layout = Layout.of(
-                config, mode, inherited.stream().map(Path::toAbsolutePath).toList());
+        layout = Layout.of(
+                config, module, inherited.stream().map(Path::toAbsolutePath).toList());
+        var tools = new BuildTools(layout.libraries(), hosted, new Shell(workspace, config.root(), BUILD_LIMIT));
+        runtime = Stream.concat(layout.libraries().stream(), tools.restOfJunit().stream())
+                .toList();
+        processors = tools.processors(module);
+        Path root = module.directory().startsWith(config.root())
+                ? config.root()
+                : module.directory().toRealPath();
+        original = Original.of(root, config, module.copying(), workspace.root());
+        compilation = new Compilation(config.root(), module, layout, processors, workspace);
     }
 
-    /** Runs the project's own build, if it names one, and returns its output if it fails. */
-    public static Optional<String> build(Config config, Config.JavaMode mode, Workspace workspace)
+    /** Runs the project's own build, and returns its output if it fails. */
+    public static Optional<String> build(Config config, String command, Workspace workspace)
             throws IOException, InterruptedException {
-        if (mode.build().isBlank()) {
-            return Optional.empty();
-        }
-        Outcome outcome = new Shell(workspace, config.root(), BUILD_LIMIT).run(mode.build(), "");
+        Outcome outcome = new Shell(workspace, config.root(), BUILD_LIMIT).run(command, "");
         return outcome.kind() == Outcome.Kind.PASSED ? Optional.empty() : Optional.of(outcome.text());
     }
 
     @Override
-    public Outcome run(String test, List<FileEdit> edits) throws IOException, InterruptedException {
+    public List<Isolation> isolations() {
+        return List.of(Isolation.values());
+    }
+
+    @Override
+    public Trial prepare(String test, List<FileEdit> edits) throws IOException {
         Job job = idle.poll();
         if (job == null) {
-            job = new Job(new Javac(config.root(), mode.javacArgs()), new Runner(workspace, mode, layout.libraries()));
+            var copy = new ProjectCopy(original, workspace.newDirectory());
+            Path directory = Files.createDirectories(copy.of(module.directory().toRealPath()));
+            job = new Job(
+                    new Javac(config.root(), module.javacArgs(), processors),
+                    copy,
+                    new Runner(workspace, module, runtime, directory));
         }
-        Path mutant = workspace.newDirectory();
-        try {
-            job.runner().warmUp();
-            Optional<String> errors = compileUnpatched(job.javac());
-            if (errors.isEmpty()) {
-                errors = compileMutant(job.javac(), edits, mutant);
+        job.runner().warmUp();
+        return new JavaTrial(job, test, compilation.of(job.javac(), edits));
+    }
+
+    private final class JavaTrial implements Trial {
+        private final Job job;
+        private final String test;
+        private final Compilation.Pair classes;
+
+        JavaTrial(Job job, String test, Compilation.Pair classes) {
+            this.job = job;
+            this.test = test;
+            this.classes = classes;
+        }
+
+        @Override
+        public Outcome patched(Isolation isolation) throws IOException, InterruptedException {
+            var watch = new ReadWatch(FileTree.under(classes.patched().directory()));
+            return watch.annotate(run(classes.patched(), isolation));
+        }
+
+        @Override
+        public Outcome control(Isolation isolation) throws IOException, InterruptedException {
+            return run(classes.control(), isolation);
+        }
+
+        private Outcome run(Compilation.Classes own, Isolation isolation) throws IOException, InterruptedException {
+            if (own.errors().isPresent()) {
+                return new Outcome(Outcome.Kind.UNCOMPILABLE, own.errors().get());
             }
-            if (errors.isPresent()) {
-                return new Outcome(Outcome.Kind.UNCOMPILABLE, errors.get());
+            boolean inPlace = isolation == Isolation.IN_PLACE;
+            List<Path> classPath = new ArrayList<>(List.of(own.directory(), compilation.unpatched()));
+            // Tests write beside their resources too.
+            layout.classes()
+                    .forEach(built -> classPath.add(inPlace ? built : job.copy().ifCopied(built)));
+            if (isolation == Isolation.SHARED) {
+                job.copy().reset();
+                return job.runner().run(test, classPath, config.timeout());
             }
-            List<Path> classes = edits.isEmpty() ? unpatched : concat(List.of(mutant), unpatched);
-            return job.runner().run(test, classes, config.timeout());
-        } finally {
+            job.runner().stop();
+            job.copy().reset();
+            Runner fresh = inPlace ? new Runner(workspace, module, runtime, module.directory()) : job.runner();
+            try {
+                return fresh.run(test, classPath, config.timeout());
+            } finally {
+                fresh.stop();
+            }
+        }
+
+        @Override
+        public void close() {
             idle.add(job);
         }
     }
 
-    /**
-     * Compiles today's sources once, so that a mutant differs from the baseline by its patch alone, whatever the build
-     * left behind. The tests are compiled too when any class file is older than its source.
-     */
-    private synchronized Optional<String> compileUnpatched(Javac javac) throws IOException {
-        if (unpatched.isEmpty()) {
-            List<Path> allRoots = concat(mode.sources(), mode.testSources());
-            Map<Path, String> sources = read(layout.isBuiltFrom(allRoots) ? mode.sources() : allRoots);
-            Path output = workspace.newDirectory();
-            unpatchedErrors = javac.compile(sources, concat(layout.classes(), layout.libraries()), output);
-            unpatched.addAll(concat(List.of(output), layout.classes()));
-        }
-        return unpatchedErrors;
-    }
-
-    private Optional<String> compileMutant(Javac javac, List<FileEdit> edits, Path mutant) throws IOException {
-        Map<Path, String> sources = new TreeMap<>();
-        List<Predicate<String>> concerned = new ArrayList<>();
-        for (FileEdit edit : edits) {
-            Path file = config.root().resolve(edit.path());
-            boolean isSource = edit.path().endsWith(".java");
-            Optional<Path> root = (isSource ? mode.sources() : concat(mode.resources(), mode.sources()))
-                    .stream().filter(file::startsWith).findFirst();
-            String after = edit.after();
-            if (root.isEmpty()) {
-                return Optional.of(edit.path() + " is not under the sources or resources of [java]");
-            } else if (after == null) {
-                return Optional.of(edit.path() + ": a row cannot delete a file of a [java] project");
-            } else if (isSource) {
-                sources.put(file, after);
-                Outline from = Outline.of(javac.parse(file, Objects.toString(edit.before(), "")));
-                Outline to = Outline.of(javac.parse(file, after));
-                if (!from.isSameAs(to)) {
-                    concerned.add(from.concerned(to));
-                }
-            } else {
-                Path resource = mutant.resolve(root.get().relativize(file));
-                Files.createDirectories(resource.getParent());
-                Files.writeString(resource, after);
-            }
-        }
-        if (!concerned.isEmpty()) {
-            read(concat(mode.sources(), mode.testSources())).forEach((file, text) -> {
-                if (concerned.stream().anyMatch(change -> change.test(text))) {
-                    sources.putIfAbsent(file, text);
-                }
-            });
-        }
-        return javac.compile(sources, concat(unpatched, layout.libraries()), mutant);
-    }
-
-    private static Map<Path, String> read(List<Path> roots) throws IOException {
-        Map<Path, String> sources = new TreeMap<>();
-        for (Path file : Layout.sourcesUnder(roots)) {
-            sources.put(file, TextFiles.exact(file));
-        }
-        return sources;
-    }
-
-    private static List<Path> concat(List<Path> first, List<Path> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
-    }
-
     @Override
     public void close() {
-        workspace.close();
         idle.forEach(job -> job.javac().close());
     }
 }

@@ -28,15 +28,24 @@ import javax.tools.ToolProvider;
 final class Javac implements AutoCloseable {
     private final JavaCompiler compiler;
     private final StandardJavaFileManager files;
-    private final List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-implicit:none", "-nowarn"));
+    private final List<String> options = new ArrayList<>(List.of("-g", "-implicit:none", "-nowarn"));
     private final Path root;
 
-    Javac(Path root, List<String> arguments) {
+    Javac(Path root, List<String> arguments, List<Path> processors) {
         this.root = root;
         compiler = Optional.ofNullable(ToolProvider.getSystemJavaCompiler())
                 .orElseThrow(() -> new BadInputException("this Java has no compiler; run the matrix on a JDK"));
         files = compiler.getStandardFileManager(null, Locale.ROOT, UTF_8);
+        if (!processors.isEmpty()) {
+            options.addAll(List.of("-processorpath", Layout.join(processors)));
+        } else if (!choosesProcessors(arguments)) {
+            options.add("-proc:none");
+        }
         options.addAll(arguments);
+    }
+
+    static boolean choosesProcessors(List<String> arguments) {
+        return arguments.stream().anyMatch(argument -> argument.matches("--?proc.*"));
     }
 
     /** Compiles sources, given with their text, and returns the errors, if there are any. */

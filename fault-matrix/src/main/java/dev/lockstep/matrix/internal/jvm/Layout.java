@@ -15,9 +15,9 @@ import java.util.stream.Stream;
 /** Where a Java project's classes are: {@code classes} are loaded afresh for each trial, {@code libraries} once. */
 record Layout(List<Path> classes, List<Path> libraries) {
     /** {@code inherited} is the class path of the test JVM that hosts the matrix, or empty for the command. */
-    static Layout of(Config config, Config.JavaMode mode, List<Path> inherited) throws IOException {
-        List<Path> libraries = new ArrayList<>(mode.classpath());
-        for (Path file : mode.classpathFiles()) {
+    static Layout of(Config config, Config.JavaModule module, List<Path> inherited) throws IOException {
+        List<Path> libraries = new ArrayList<>(module.classpath());
+        for (Path file : module.classpathFiles()) {
             if (Files.exists(file)) {
                 split(TextFiles.typed(file)).stream()
                         .map(config.root()::resolve)
@@ -27,7 +27,7 @@ record Layout(List<Path> classes, List<Path> libraries) {
             }
         }
         libraries.addAll(inherited);
-        List<Path> classes = mode.classes();
+        List<Path> classes = module.classes();
         if (classes.isEmpty()) {
             classes = inherited.isEmpty()
                     ? List.of(

@@ -10,11 +10,15 @@ import com.sun.source.tree.PrimitiveTypeTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
@@ -29,13 +33,20 @@ final class Outline {
     /** Signatures, by name, of the methods that another file can only depend on by spelling that name. */
     private final Map<String, String> byName = new TreeMap<>();
 
+    private final Set<String> exportedNames = new HashSet<>();
+    private Predicate<String> inPackage = source -> true;
     private boolean exportsConstant;
     private String shape = "";
 
-    private Outline() {}
+    private final boolean processed;
 
-    static Outline of(CompilationUnitTree unit) {
-        var outline = new Outline();
+    private Outline(boolean processed) {
+        this.processed = processed;
+    }
+
+    /** If the file is {@code processed}, private members count too, since a processor may make public ones of them. */
+    static Outline of(CompilationUnitTree unit, boolean processed) {
+        var outline = new Outline(processed);
         unit.getTypeDecls().forEach(type -> outline.add(type, null));
         String members = outline.visible + (outline.exportsConstant ? outline.privateConstants.toString() : "");
         String signatures = members + outline.byName.values();
@@ -44,6 +55,11 @@ final class Outline {
                 .filter(name -> name.endsWith("*") || signatures.contains(name.substring(name.lastIndexOf('.') + 1)))
                 .toList();
         outline.shape = unit.getPackageName() + "\n" + imports + "\n" + members;
+        if (unit.getPackageName() != null) {
+            String name = unit.getPackageName().toString();
+            outline.inPackage = Pattern.compile("package\\s+" + Pattern.quote(name) + "\\s*;")
+                    .asPredicate();
+        }
         return outline;
     }
 
@@ -52,8 +68,14 @@ final class Outline {
         if (!shape.equals(other.shape)) {
             return source -> true;
         }
-        List<String> changed = changedMethods(other);
-        return source -> changed.stream().anyMatch(source::contains);
+        Predicate<String> concerned = source -> false;
+        for (String name : changedMethods(other)) {
+            Predicate<String> calls = Pattern.compile("(?<![\\w$])" + Pattern.quote(name) + "(?![\\w$])")
+                    .asPredicate();
+            boolean exported = exportedNames.contains(name) || other.exportedNames.contains(name);
+            concerned = concerned.or(exported ? calls : inPackage.and(calls));
+        }
+        return concerned;
     }
 
     boolean isSameAs(Outline other) {
@@ -85,7 +107,7 @@ final class Outline {
             boolean constant = field.getInitializer() != null
                     && (field.getType() instanceof PrimitiveTypeTree
                             || field.getType().toString().endsWith("String"));
-            if (requireNonNull(owner).getKind() == Tree.Kind.RECORD || !isPrivate(field.getModifiers())) {
+            if (requireNonNull(owner).getKind() == Tree.Kind.RECORD || !isHidden(field.getModifiers())) {
                 line(field.getModifiers(), field.getType(), field.getName(), constant ? field.getInitializer() : "");
                 exportsConstant |= constant;
             } else if (constant) {
@@ -97,7 +119,7 @@ final class Outline {
     private void addMethod(MethodTree method, ClassTree owner) {
         boolean constructor = method.getReturnType() == null;
         // A private constructor takes away the default one.
-        if (isPrivate(method.getModifiers()) && !constructor) {
+        if (isHidden(method.getModifiers()) && !constructor) {
             return;
         }
         String name = method.getName().toString();
@@ -116,13 +138,16 @@ final class Outline {
         // try-with-resources and for-each call close and iterator without naming them.
         if (hasNoSubclass && !constructor && !name.equals("close") && !name.equals("iterator")) {
             byName.merge(name, signature, String::concat);
+            if (!Collections.disjoint(method.getModifiers().getFlags(), Set.of(Modifier.PUBLIC, Modifier.PROTECTED))) {
+                exportedNames.add(name);
+            }
         } else {
             line(signature);
         }
     }
 
-    private static boolean isPrivate(ModifiersTree modifiers) {
-        return modifiers.getFlags().contains(Modifier.PRIVATE);
+    private boolean isHidden(ModifiersTree modifiers) {
+        return !processed && modifiers.getFlags().contains(Modifier.PRIVATE);
     }
 
     private void line(@Nullable Object... parts) {

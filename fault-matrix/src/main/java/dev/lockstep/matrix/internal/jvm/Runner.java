@@ -10,7 +10,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,12 +23,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.junit.platform.commons.JUnitException;
-import org.junit.platform.engine.TestEngine;
-import org.junit.platform.launcher.Launcher;
-import org.opentest4j.TestAbortedException;
 
 /** A JVM that runs one test after another. One that hangs or dies is ended with its descendants, and replaced. */
 final class Runner {
@@ -38,13 +32,15 @@ final class Runner {
     private static final Duration START_LIMIT = Duration.ofMinutes(2);
 
     private final Workspace workspace;
-    private final Config.JavaMode mode;
+    private final Config.JavaModule module;
     private final List<Path> libraries;
+    private final Path directory;
     private @Nullable Jvm jvm;
 
-    Runner(Workspace workspace, Config.JavaMode mode, List<Path> libraries) {
+    Runner(Workspace workspace, Config.JavaModule module, List<Path> libraries, Path directory) {
         this.workspace = workspace;
-        this.mode = mode;
+        this.module = module;
+        this.directory = directory;
         this.libraries = libraries;
     }
 
@@ -60,18 +56,22 @@ final class Runner {
         Jvm current = requireNonNull(jvm);
         Outcome outcome = current.run(test, classes, timeout);
         if (outcome.kind() == Outcome.Kind.TIMED_OUT || outcome.kind() == Outcome.Kind.CRASHED) {
-            current.tree.close();
-            jvm = null;
+            stop();
         }
         return outcome;
     }
 
+    /** The next test gets a new JVM. */
+    void stop() {
+        if (jvm != null) {
+            jvm.tree.close();
+            jvm = null;
+        }
+    }
+
     private List<String> command(Path home, String signal) throws IOException {
-        // The project's own JUnit comes first; ours fills in what it lacks.
         Set<Path> classPath = new LinkedHashSet<>(libraries);
-        Stream.of(RunnerMain.class, Launcher.class, TestEngine.class, JUnitException.class, TestAbortedException.class)
-                .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
-                .forEach(location -> classPath.add(Path.of(URI.create(location.toString()))));
+        classPath.add(BuildTools.loaded(RunnerMain.class.getName()).orElseThrow());
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-ea",
@@ -81,7 +81,7 @@ final class Runner {
                 "-Dlockstep.reports=",
                 "-Djna.tmpdir=" + Files.createDirectory(home.resolve("jna")),
                 "-Djava.io.tmpdir=" + Files.createDirectory(home.resolve("tmp"))));
-        command.addAll(mode.jvmArgs());
+        command.addAll(module.jvmArgs());
         command.addAll(List.of("-cp", Layout.join(List.copyOf(classPath)), RunnerMain.class.getName(), signal));
         return command;
     }
@@ -100,7 +100,7 @@ final class Runner {
         Jvm(Path home) throws IOException {
             reply = home.resolve("reply");
             tree = workspace.start(new ProcessBuilder(command(home, signal))
-                    .directory(mode.directory().toFile())
+                    .directory(directory.toFile())
                     .redirectErrorStream(true));
             requests = new ObjectOutputStream(tree.process().getOutputStream());
             var listener = new Thread(this::listen, "fault-matrix runner output");
@@ -114,8 +114,8 @@ final class Runner {
             }
             started = true;
             try {
-                requests.writeObject(
-                        new Request(test, classes.stream().map(Path::toString).toList(), reply.toString()));
+                requests.writeObject(new Request(
+                        test, classes.stream().map(Path::toString).toList(), reply.toString(), module.endProcesses()));
                 requests.flush();
             } catch (IOException e) {
                 return crashed("ended before the test");

@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Properties;
 import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -46,15 +45,19 @@ final class RunnerMain {
                 requests.add((Request) objects.readObject());
             }
         } catch (IOException | ClassNotFoundException end) {
-            ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+            endDescendants();
             System.exit(0);
         }
+    }
+
+    private static void endDescendants() {
+        ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
     }
 
     private static Outcome run(Request request) throws IOException {
         Thread thread = Thread.currentThread();
         ClassLoader parent = thread.getContextClassLoader();
-        var properties = (Properties) System.getProperties().clone();
+        var defaults = new JvmDefaults();
         try (var loader = new ChildFirstLoader(request.classes(), parent)) {
             thread.setContextClassLoader(loader);
             // A test that forks a JVM of its own passes the mutant on with this property.
@@ -69,7 +72,10 @@ final class RunnerMain {
                             + " of the same version\n" + JunitRun.messages(e));
         } finally {
             thread.setContextClassLoader(parent);
-            System.setProperties(properties);
+            defaults.restore();
+            if (request.endProcesses()) {
+                endDescendants();
+            }
             // An interrupt that the test left behind is not meant for the runner.
             Thread.interrupted();
         }

@@ -9,15 +9,28 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A fault-matrix.toml. Every path is absolute, and {@code root} is the directory that holds the file. */
 public record Config(Path file, Path root, Path mutations, List<String> order, Duration timeout, Mode mode) {
     /** How the project is built and tested. */
     public sealed interface Mode {}
 
-    public record CommandMode(String build, String test, List<Path> exclude) implements Mode {}
+    /** {@code junitXml} is a glob, or empty. */
+    public record CommandMode(String build, String test, String junitXml, Copying copying) implements Mode {}
 
-    public record JavaMode(
+    public record JavaMode(List<JavaModule> modules) implements Mode {
+        /** The first module that holds the file, or else the first of all, which will say that it does not. */
+        public JavaModule moduleOf(Path file) {
+            return modules.stream()
+                    .filter(module -> module.holds(file))
+                    .findFirst()
+                    .orElse(modules.get(0));
+        }
+    }
+
+    /** One {@code [java]} or {@code [[java]]} section. */
+    public record JavaModule(
             String build,
             List<Path> sources,
             List<Path> testSources,
@@ -25,10 +38,20 @@ public record Config(Path file, Path root, Path mutations, List<String> order, D
             List<Path> classes,
             List<Path> classpath,
             List<Path> classpathFiles,
+            List<Path> processorPath,
             Path directory,
             List<String> javacArgs,
-            List<String> jvmArgs)
-            implements Mode {}
+            List<String> jvmArgs,
+            boolean endProcesses,
+            Copying copying) {
+        /** Whether a row may patch the file. */
+        public boolean holds(Path file) {
+            return Stream.concat(sources.stream(), resources.stream()).anyMatch(file::startsWith);
+        }
+    }
+
+    /** What a copy of the project leaves out, and the links that may lead out of it. */
+    public record Copying(List<Path> exclude, List<Path> keepLinks) {}
 
     public static Config read(Path file) throws IOException {
         JsonNode document = Toml.read(file);
@@ -44,10 +67,13 @@ public record Config(Path file, Path root, Path mutations, List<String> order, D
                 top.path("mutations", "mutations"),
                 top.texts("order"),
                 top.seconds("timeout", 120),
-                document.has("java") ? java(top.table("java")) : command(top.table("command")));
+                document.has("java")
+                        ? new JavaMode(
+                                top.tables("java").stream().map(Config::java).toList())
+                        : command(top.table("command")));
     }
 
-    private static Mode java(Table table) {
+    private static JavaModule java(Table table) {
         table.allow(
                 "build",
                 "sources",
@@ -56,10 +82,14 @@ public record Config(Path file, Path root, Path mutations, List<String> order, D
                 "classes",
                 "classpath",
                 "classpath-file",
+                "processor-path",
                 "directory",
                 "javac-args",
-                "jvm-args");
-        return new JavaMode(
+                "jvm-args",
+                "end-processes",
+                "exclude",
+                "keep-links");
+        return new JavaModule(
                 table.text("build", ""),
                 table.paths("sources", "src/main/java"),
                 table.paths("test-sources", "src/test/java"),
@@ -67,17 +97,28 @@ public record Config(Path file, Path root, Path mutations, List<String> order, D
                 table.paths("classes"),
                 table.paths("classpath"),
                 table.paths("classpath-file"),
+                table.paths("processor-path"),
                 table.path("directory", "."),
                 table.texts("javac-args"),
-                table.texts("jvm-args"));
+                table.texts("jvm-args"),
+                table.flag("end-processes"),
+                copying(table));
     }
 
     private static Mode command(Table table) {
-        table.allow("build", "test", "exclude");
+        table.allow("build", "test", "junit-xml", "exclude", "keep-links");
         String test = table.text("test", "");
         if (test.isBlank()) {
             throw table.bad("test", "is missing; give the command that runs {test}");
         }
-        return new CommandMode(table.text("build", ""), test, table.paths("exclude"));
+        String junitXml = table.text("junit-xml", "").replaceFirst("^\\./", "");
+        if (junitXml.startsWith("/") || List.of(junitXml.split("/", -1)).contains("..")) {
+            throw table.bad("junit-xml", "must lie inside the project, or rows would share it");
+        }
+        return new CommandMode(table.text("build", ""), test, junitXml, copying(table));
+    }
+
+    private static Copying copying(Table table) {
+        return new Copying(table.paths("exclude"), table.paths("keep-links"));
     }
 }

@@ -17,22 +17,43 @@ import org.apache.commons.exec.PumpStreamHandler;
 
 /** Asks git about the project. Paths are relative to {@code root}, which may lie below the top of the repository. */
 public record Git(Path root) {
-    /** The tracked files that differ between a revision and the working tree. */
-    public List<String> changedSince(String revision) {
-        String commit = run("rev-parse", "--verify", "--end-of-options", revision + "^{commit}")
+    /** The same repository, asked from its top. */
+    public Optional<Git> top() {
+        return run("rev-parse", "--show-toplevel").map(line -> new Git(Path.of(line.replaceFirst("\n$", ""))));
+    }
+
+    public String commit(String revision) {
+        return run("rev-parse", "--verify", "--end-of-options", revision + "^{commit}")
                 .orElseThrow(() ->
                         new BadInputException("'" + revision + "' is not a revision of a git repository at " + root))
                 .strip();
-        return names("diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--");
+    }
+
+    /** The tracked files and the submodules that differ between a revision and the working tree. */
+    public List<String> changedSince(String revision) {
+        return names(
+                "diff",
+                "--name-only",
+                "--no-renames",
+                "--ignore-submodules=none",
+                "--relative",
+                "-z",
+                commit(revision),
+                "--");
+    }
+
+    /** The files in the index. A submodule is one entry. */
+    public List<String> tracked() {
+        return names("ls-files", "-z");
     }
 
     public List<String> untracked() {
         return names("ls-files", "--others", "--exclude-standard", "-z");
     }
 
-    /** A file as it was last committed, if it was. */
-    public Optional<String> committed(String path) {
-        return run("cat-file", "blob", "HEAD:./" + path);
+    /** A file as it was in a commit, if it was there. */
+    public Optional<String> committed(String commit, String path) {
+        return run("cat-file", "blob", commit + ":./" + path);
     }
 
     private List<String> names(String... arguments) {

@@ -23,6 +23,24 @@ record Table(Path file, Path root, String prefix, JsonNode node) {
         return new Table(file, root, key + ".", node.path(key));
     }
 
+    /** One section, or several of the same name. */
+    List<Table> tables(String key) {
+        JsonNode value = node.path(key);
+        if (value.isArray() && !value.isEmpty() && value.valueStream().allMatch(JsonNode::isObject)) {
+            return value.valueStream()
+                    .map(each -> new Table(file, root, key + ".", each))
+                    .toList();
+        }
+        return List.of(table(key));
+    }
+
+    boolean flag(String key) {
+        if (node.has(key) && !node.path(key).isBoolean()) {
+            throw bad(key, "must be true or false");
+        }
+        return node.path(key).asBoolean();
+    }
+
     String text(String key, String fallback) {
         if (node.has(key) && !node.path(key).isTextual()) {
             throw bad(key, "must be a string");

@@ -1,72 +1,165 @@
 package dev.lockstep.matrix.internal.rows;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.matrix.internal.project.Config;
 import dev.lockstep.matrix.internal.project.Git;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The files that differ from a revision, and the rows that they concern. */
-public record Changes(Config config, Set<Path> files) {
-    public static Changes since(Config config, String revision) {
-        var git = new Git(config.root());
-        return new Changes(
-                config,
-                Stream.concat(git.changedSince(revision).stream(), git.untracked().stream())
-                        .map(config.root()::resolve)
-                        .collect(Collectors.toSet()));
+/** The files that differ from a revision, anywhere in the repository, and the rows that they may concern. */
+public final class Changes {
+    /** No test is written in a file of many megabytes. */
+    private static final long LARGEST_TEST = 16 << 20;
+
+    private static final Pattern AMONG_TESTS =
+            Pattern.compile("(?i)(?<![a-z])(conf)?(test|spec|fixture)s?(data)?(?![a-z])");
+
+    private final Config config;
+    private final Git git;
+    private final String commit;
+    private final Set<Path> changed = new HashSet<>();
+    private final Set<Path> tracked = new HashSet<>();
+
+    private Changes(Config config, Git git, String commit) {
+        this.config = config;
+        this.git = git;
+        this.commit = commit;
+        Stream.concat(git.changedSince(commit).stream(), git.untracked().stream())
+                .map(git.root()::resolve)
+                .forEach(changed::add);
+        git.tracked().stream().map(git.root()::resolve).forEach(tracked::add);
     }
 
+    public static Changes since(Config config, String revision) {
+        var git = new Git(config.root());
+        String commit = git.commit(revision);
+        return new Changes(config, git.top().orElse(git), commit);
+    }
+
+    /** When in doubt, a row is affected. */
     public List<Row> affected(List<Row> rows) throws IOException {
-        if (files.contains(config.file())) {
+        if (mayHaveChanged(config.file())) {
             return rows;
         }
-        Set<Row> affected = new HashSet<>();
-        for (Path file : files) {
-            boolean mayHoldTests = mayHoldTests(file);
-            String text = mayHoldTests && Files.isRegularFile(file) ? Files.readString(file, ISO_8859_1) : "";
-            for (Row row : rows) {
-                if (file.equals(row.file())
-                        || row.patches().stream()
-                                .anyMatch(patch -> file.equals(config.root().resolve(patch.path())))
-                        || (mayHoldTests && holdsTest(file, text, row.test()))) {
-                    affected.add(row);
+        Set<String> tests = rows.stream().map(Row::test).collect(Collectors.toSet());
+        Set<String> touched = new HashSet<>();
+        for (Path file : changed) {
+            // A submodule, or a link, may hold anything.
+            if (Files.isDirectory(file) || Files.isSymbolicLink(file) || isNamedInACommand(file)) {
+                return rows;
+            }
+            if (mayHoldTests(file)) {
+                // A test that was deleted or renamed is only in the old text.
+                String before = git.committed(
+                                commit, git.root().relativize(file).toString().replace(File.separatorChar, '/'))
+                        .orElse("");
+                Set<String> held = held(file, before + "\n" + text(file), tests);
+                if (held.isEmpty() && isAmongTests(file)) {
+                    // It may be a helper or a fixture of any test.
+                    return rows;
                 }
+                touched.addAll(held);
             }
         }
-        return rows.stream().filter(affected::contains).toList();
+        touched.addAll(outOfSight(tests));
+        List<Row> affected = new ArrayList<>();
+        for (Row row : rows) {
+            boolean concerned = touched.contains(row.test()) || mayHaveChanged(row.file());
+            for (FilePatch patch : row.patches()) {
+                Path file = config.root().resolve(patch.path());
+                concerned |= patch.creates() ? Files.exists(file) : mayHaveChanged(file);
+            }
+            if (concerned) {
+                affected.add(row);
+            }
+        }
+        return affected;
+    }
+
+    /** git knows nothing of a file that is ignored or outside the repository. */
+    private boolean mayHaveChanged(Path file) throws IOException {
+        Path real = file.toFile().getCanonicalFile().toPath();
+        return isOrIsBelow(changed, file)
+                || isOrIsBelow(changed, real)
+                || !isOrIsBelow(tracked, real)
+                || !isOrIsBelow(tracked, file);
+    }
+
+    private static boolean isOrIsBelow(Set<Path> entries, Path file) {
+        return Stream.iterate(file, Objects::nonNull, Path::getParent).anyMatch(entries::contains);
+    }
+
+    /** The tests that no tracked file holds, so that git cannot say whether they changed. */
+    private Set<String> outOfSight(Set<String> tests) throws IOException {
+        Set<String> unseen = new HashSet<>(tests);
+        for (Path file : tracked) {
+            if (!unseen.isEmpty() && mayHoldTests(file)) {
+                unseen.removeAll(held(file, text(file), unseen));
+            }
+        }
+        return unseen;
+    }
+
+    private boolean isNamedInACommand(Path file) {
+        return config.mode() instanceof Config.CommandMode mode
+                && hasWord(mode.build() + " " + mode.test(), file.getFileName().toString());
     }
 
     private boolean mayHoldTests(Path file) {
-        if (config.mode() instanceof Config.JavaMode java) {
-            return java.testSources().stream().anyMatch(file::startsWith);
+        if (config.mode() instanceof Config.JavaMode) {
+            return isAmongTests(file);
         }
-        // Rows and reports name tests without holding any, and no test is written in a file of many megabytes.
-        return !file.getFileName().toString().matches("(?i).*\\.patch|fault-matrix\\.(json|md)|index\\.html")
-                && file.toFile().length() < 16 << 20;
+        // Rows and reports name tests without holding any.
+        return !RowFiles.isRow(file) && !file.getFileName().toString().matches("fault-matrix\\.(json|md)|index\\.html");
+    }
+
+    private boolean isAmongTests(Path file) {
+        if (config.mode() instanceof Config.JavaMode java) {
+            // The parent takes in src/test/resources.
+            return java.modules().stream()
+                    .flatMap(module -> module.testSources().stream())
+                    .map(root -> root.endsWith("java") ? requireNonNull(root.getParent()) : root)
+                    .anyMatch(file::startsWith);
+        }
+        return AMONG_TESTS.matcher(config.root().relativize(file).toString()).find();
+    }
+
+    private static String text(Path file) throws IOException {
+        return Files.isRegularFile(file) && Files.size(file) < LARGEST_TEST
+                ? new String(Files.readAllBytes(file), UTF_8)
+                : "";
     }
 
     /** Test names have no grammar across languages. A file holds a test if the name names it, or it has the last word. */
-    private static boolean holdsTest(Path file, String text, String test) {
+    private static Set<String> held(Path file, String text, Set<String> tests) {
         String stem = file.getFileName().toString().replaceFirst("(?<=.)\\.[^.]*$", "");
-        Optional<String> lastWord = Stream.of(test.replaceFirst("\\[.*]$", "").split("\\W+", -1))
+        return tests.stream()
+                .filter(test -> hasWord(test, stem) || hasWord(text, lastWord(test)))
+                .collect(Collectors.toSet());
+    }
+
+    private static String lastWord(String test) {
+        return Stream.of(test.replaceFirst("\\[.*]$", "").split("\\W+", -1))
                 .filter(word -> !word.isEmpty())
-                .reduce((first, second) -> second);
-        return hasWord(test, stem) || lastWord.map(word -> hasWord(text, word)).orElse(true);
+                .reduce("", (first, second) -> second);
     }
 
     private static boolean hasWord(String text, String word) {
-        return Pattern.compile("(?<!\\w)" + Pattern.quote(word) + "(?!\\w)")
-                .matcher(text)
-                .find();
+        return text.contains(word)
+                && Pattern.compile("(?<!\\w)" + Pattern.quote(word) + "(?!\\w)")
+                        .matcher(text)
+                        .find();
     }
 }

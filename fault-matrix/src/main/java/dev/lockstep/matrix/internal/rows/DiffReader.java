@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lockstep.internal.BadInputException;
+import java.io.File;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,7 +25,10 @@ final class DiffReader {
     private static final Pattern RANGES =
             Pattern.compile("@@ -(\\d{1,9})(?:,(\\d{1,9}))? \\+\\d{1,9}(?:,(\\d{1,9}))? @@.*", Pattern.DOTALL);
     private static final Pattern PREAMBLE =
-            Pattern.compile("\\s*|(diff|index|new file mode|deleted file mode) .*", Pattern.DOTALL);
+            Pattern.compile("(index|new file mode|deleted file mode) .*", Pattern.DOTALL);
+    private static final Pattern NO_PLAIN_FILE = Pattern.compile(".* 1[26]0000\\s*|new file mode (?!100644).*");
+    private static final Pattern NO_PREFIXES = Pattern.compile("diff --git (.+) \\1");
+    private static final String UNSUPPORTED = "renames, modes, links, empty files and binary files are not supported";
 
     private final Path file;
     private final Path root;
@@ -40,16 +45,13 @@ final class DiffReader {
     List<FilePatch> read() {
         Map<String, FilePatch> patches = new LinkedHashMap<>();
         while (at < lines.size()) {
-            if (line().startsWith("--- ")) {
-                FilePatch patch = filePatch();
+            if (line().isBlank()) {
+                at++;
+            } else {
+                FilePatch patch = filePatch(preamble());
                 if (patches.put(patch.path(), patch) != null) {
                     throw bad(patch.path() + " is patched twice");
                 }
-            } else if (PREAMBLE.matcher(line()).matches()) {
-                at++;
-            } else {
-                throw bad("not part of a hunk; check the counts in its @@ line (renames, modes and binary files"
-                        + " are not supported)");
             }
         }
         if (patches.isEmpty()) {
@@ -58,9 +60,32 @@ final class DiffReader {
         return List.copyOf(patches.values());
     }
 
-    private FilePatch filePatch() {
-        String from = path("--- ");
-        String to = path("+++ ");
+    /** Reads up to a file's --- line, and returns its diff line if it has one. */
+    private String preamble() {
+        String command = line().startsWith("diff ") ? lines.get(at++) : "";
+        for (;
+                at < lines.size()
+                        && (line().isBlank() || PREAMBLE.matcher(line()).matches());
+                at++) {
+            if (NO_PLAIN_FILE.matcher(line()).matches()) {
+                throw bad("this is a link, a submodule or a new executable; " + UNSUPPORTED);
+            }
+        }
+        if (!line().startsWith("--- ")) {
+            throw bad(
+                    command.isEmpty()
+                            ? "not part of a hunk; check the counts in its @@ line (" + UNSUPPORTED + ")"
+                            : "`" + command + "` has no hunk; " + UNSUPPORTED);
+        }
+        return command;
+    }
+
+    private FilePatch filePatch(String command) {
+        String oldName = name(at, "--- ");
+        String newName = name(at + 1, "+++ ");
+        boolean prefixed = command.startsWith("diff --git ") ? hasPrefixes(command) : hasPrefixes(oldName, newName);
+        String from = path(oldName, prefixed);
+        String to = path(newName, prefixed);
         boolean creates = from.equals(NO_FILE);
         boolean deletes = to.equals(NO_FILE);
         if (creates ? deletes : !deletes && !from.equals(to)) {
@@ -73,27 +98,62 @@ final class DiffReader {
         return new FilePatch(creates ? to : from, creates, deletes, hunks);
     }
 
-    private String path(String marker) {
-        if (!line().startsWith(marker)) {
+    private String name(int index, String marker) {
+        if (index >= lines.size() || !lines.get(index).startsWith(marker)) {
+            at = index;
             throw bad("expected a " + marker + "line");
         }
-        String name = line().substring(marker.length()).split("\t", -1)[0];
+        String name = lines.get(index).substring(marker.length()).split("\t", -1)[0];
+        if (!name.matches("\".*\"")) {
+            return name;
+        }
         try {
-            if (name.matches("\".*\"")) {
-                // git spells the bytes of such a name with C's escapes.
-                String bytes = name.substring(1, name.length() - 1).translateEscapes();
-                name = new String(bytes.getBytes(ISO_8859_1), UTF_8);
-            }
-            String path = name.equals(NO_FILE) ? name : inside(name);
-            at++;
-            return path;
+            // git spells some bytes of such a name with C's escapes, and core.quotePath says which.
+            String bytes = new String(name.substring(1, name.length() - 1).getBytes(UTF_8), ISO_8859_1);
+            return new String(bytes.translateEscapes().getBytes(ISO_8859_1), UTF_8);
         } catch (IllegalArgumentException e) {
             throw bad(name + " is not a usable path");
         }
     }
 
-    private String inside(String name) {
-        String path = name.substring(name.indexOf('/') + 1);
+    /** diff.noprefix gives the same name twice. So does comparing the folders a and b, for a file that one lacks. */
+    private boolean hasPrefixes(String command) {
+        Matcher twice = NO_PREFIXES.matcher(command);
+        return !twice.matches()
+                || (twice.group(1).matches("[ab]/.*")
+                        && !Files.isDirectory(root.resolve(twice.group(1).substring(0, 1))));
+    }
+
+    /** Without git's own line, only the project's files can tell whether the first folder is a prefix such as a/. */
+    private boolean hasPrefixes(String oldName, String newName) {
+        boolean oneSided = oldName.equals(NO_FILE) || newName.equals(NO_FILE);
+        String name = oldName.equals(NO_FILE) ? newName : oldName;
+        int slash = name.indexOf('/');
+        if (slash <= 0 || (oneSided ? name.matches("[ab]/.*") : !oldName.equals(newName))) {
+            return true;
+        }
+        if (!new File(root.toFile(), name.substring(0, slash)).isDirectory()) {
+            return true;
+        }
+        if (oldName.equals(NO_FILE) || new File(root.toFile(), name.substring(slash + 1)).exists()) {
+            throw bad(name + " could also mean " + name.substring(slash + 1)
+                    + "; write the paths with a/ and b/ in front");
+        }
+        return false;
+    }
+
+    private String path(String name, boolean prefixed) {
+        try {
+            String path =
+                    name.equals(NO_FILE) ? name : inside(name, prefixed ? name.substring(name.indexOf('/') + 1) : name);
+            at++;
+            return path;
+        } catch (InvalidPathException e) {
+            throw bad(name + " is not a usable path; if it is not ASCII, run in a UTF-8 locale");
+        }
+    }
+
+    private String inside(String name, String path) {
         List<String> names = List.of(path.split("[/\\\\]", -1));
         if (name.startsWith("/")
                 || name.startsWith("../")

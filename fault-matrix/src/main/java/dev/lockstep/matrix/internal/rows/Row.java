@@ -42,7 +42,7 @@ public record Row(
             throw new BadInputException(
                     file + ": the " + HEADERS.get(values.indexOf("")) + ": line is missing or empty");
         }
-        String id = file.getFileName().toString().replaceFirst("(?i)\\.patch$", "");
+        String id = RowFiles.idOf(file);
         List<FilePatch> patches = new DiffReader(file, root, lines, at).read();
         String diff = String.join("\n", lines.subList(at, lines.size()));
         return new Row(id, file, values.get(0), values.get(1), values.get(2), diff, patches);
@@ -77,10 +77,5 @@ public record Row(
         } catch (StaleException e) {
             return false;
         }
-    }
-
-    /** Whether a failure holds the expected text. A header is one line, so any run of white space equals any other. */
-    public boolean expects(String failure) {
-        return failure.replaceAll("\\s+", " ").contains(failsWith.replaceAll("\\s+", " "));
     }
 }

@@ -3,20 +3,17 @@ package dev.lockstep.matrix.internal.rows;
 import dev.lockstep.internal.BadInputException;
 import dev.lockstep.matrix.internal.project.Config;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The rows of a project, in the order in which people count them. */
 public final class Rows {
     /** P2 comes before P10. */
-    private static final Comparator<String> ID_ORDER =
+    public static final Comparator<String> NATURAL_ORDER =
             Comparator.comparing(Rows::padded, String.CASE_INSENSITIVE_ORDER).thenComparing(Comparator.naturalOrder());
 
     private static final Pattern NUMBER = Pattern.compile("[0-9]+");
@@ -46,18 +43,7 @@ public final class Rows {
     }
 
     private static Map<String, Path> files(Path directory) throws IOException {
-        Map<String, Path> files = new TreeMap<>(ID_ORDER);
-        if (Files.isDirectory(directory)) {
-            try (Stream<Path> entries = Files.list(directory)) {
-                for (Path file : entries.toList()) {
-                    String name = file.getFileName().toString();
-                    if (name.matches("(?is)[^.].*\\.patch")
-                            && files.put(name.substring(0, name.lastIndexOf('.')), file) != null) {
-                        throw new BadInputException(file + ": another file has the same id");
-                    }
-                }
-            }
-        }
+        Map<String, Path> files = RowFiles.byId(directory);
         if (files.isEmpty()) {
             throw new BadInputException("no rows: " + directory + " holds no .patch file; add one with `record`");
         }

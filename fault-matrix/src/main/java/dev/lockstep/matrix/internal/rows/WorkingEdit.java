@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** The edit that the working tree holds, against the last commit. */
 public final class WorkingEdit {
@@ -40,9 +39,11 @@ public final class WorkingEdit {
         for (String path : paths) {
             Path file = config.root().resolve(path);
             var edit = new FileEdit(
-                    path, git.committed(path).orElse(null), Files.exists(file) ? TextFiles.exact(file) : null);
+                    path, git.committed("HEAD", path).orElse(null), Files.exists(file) ? TextFiles.exact(file) : null);
             if (!Lines.comparable(edit.before()).equals(Lines.comparable(edit.after()))) {
                 edits.add(edit);
+            } else if ((edit.before() == null) != (edit.after() == null)) {
+                throw new BadInputException(path + ": a row cannot create or delete an empty file");
             }
         }
         if (edits.isEmpty()) {
@@ -54,9 +55,8 @@ public final class WorkingEdit {
 
     private static boolean isPatchable(Config config, Path file) {
         if (config.mode() instanceof Config.JavaMode java) {
-            return Stream.concat(java.sources().stream(), java.resources().stream())
-                    .anyMatch(file::startsWith);
+            return java.moduleOf(file).holds(file);
         }
-        return !file.equals(config.file()) && !file.toString().endsWith(".patch");
+        return !file.equals(config.file()) && !RowFiles.isRow(file);
     }
 }

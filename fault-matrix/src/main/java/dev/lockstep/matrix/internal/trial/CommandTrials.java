@@ -1,5 +1,8 @@
 package dev.lockstep.matrix.internal.trial;
 
+import dev.lockstep.matrix.internal.copy.Original;
+import dev.lockstep.matrix.internal.copy.ProjectCopy;
+import dev.lockstep.matrix.internal.output.SourceQuotes;
 import dev.lockstep.matrix.internal.project.Config;
 import dev.lockstep.matrix.internal.rows.FileEdit;
 import java.io.File;
@@ -8,42 +11,89 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Trials in any language: each has a fresh copy of the project, so none sees what another has built or left. */
-public record CommandTrials(Config config, Config.CommandMode mode, Workspace workspace) implements Trials {
+public final class CommandTrials implements Trials {
+    private final Config config;
+    private final Config.CommandMode mode;
+    private final Workspace workspace;
+    private final Original original;
+
+    public CommandTrials(Config config, Config.CommandMode mode, Workspace workspace) throws IOException {
+        this.config = config;
+        this.mode = mode;
+        this.workspace = workspace;
+        original = Original.of(config.root(), config, mode.copying(), workspace.root());
+    }
+
     @Override
-    public Outcome run(String test, List<FileEdit> edits) throws IOException, InterruptedException {
+    public List<Isolation> isolations() {
+        return List.of(Isolation.SHARED, Isolation.ALONE);
+    }
+
+    @Override
+    public Trial prepare(String test, List<FileEdit> edits) {
+        return new Trial() {
+            @Override
+            public Outcome patched(Isolation isolation) throws IOException, InterruptedException {
+                return run(test, edits);
+            }
+
+            @Override
+            public Outcome control(Isolation isolation) throws IOException, InterruptedException {
+                return run(test, edits.stream().map(FileEdit::withoutChange).toList());
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    private Outcome run(String test, List<FileEdit> edits) throws IOException, InterruptedException {
         Path place = workspace.newDirectory();
         try {
-            // Some build tools take the project's name from its directory.
-            Path copy = place.resolve(Objects.toString(config.root().getFileName(), "project"));
-            Set<Path> excluded = new HashSet<>(mode.exclude());
-            excluded.addAll(List.of(config.root().resolve(".git"), workspace.root()));
-
-            Files.walkFileTree(config.root(), new TreeCopy(config.root(), copy, excluded));
+            Path copy = new ProjectCopy(original, place).of(config.root());
             for (FileEdit edit : edits) {
                 write(copy.resolve(edit.path()), edit.after());
             }
-            var shell = new Shell(workspace, copy, config.timeout());
-            if (!mode.build().isBlank()) {
-                Outcome build = shell.run(mode.build(), test);
-                if (build.kind() == Outcome.Kind.FAILED) {
-                    return new Outcome(Outcome.Kind.UNCOMPILABLE, relative(build.text(), copy));
-                }
-                if (build.kind() != Outcome.Kind.PASSED) {
-                    return build;
-                }
-            }
-            Outcome outcome = shell.run(mode.test(), test);
-            return new Outcome(outcome.kind(), relative(outcome.text(), copy));
+            // That a file is gone can be noticed without reading anything.
+            var watch = new ReadWatch(
+                    edits.stream().anyMatch(edit -> edit.after() == null)
+                            ? List.of()
+                            : edits.stream()
+                                    .map(edit -> copy.resolve(edit.path()))
+                                    .toList());
+            return watch.annotate(buildAndTest(test, copy));
         } finally {
             Workspace.discard(place);
         }
+    }
+
+    private Outcome buildAndTest(String test, Path copy) throws IOException, InterruptedException {
+        var shell = new Shell(workspace, copy, config.timeout());
+        if (!mode.build().isBlank()) {
+            Outcome build = shell.run(mode.build(), test);
+            if (build.kind() == Outcome.Kind.FAILED) {
+                return new Outcome(Outcome.Kind.UNCOMPILABLE, relative(build.text(), copy));
+            }
+            if (build.kind() != Outcome.Kind.PASSED) {
+                return build;
+            }
+        }
+        Outcome ran;
+        if (mode.junitXml().isBlank()) {
+            ran = shell.run(mode.test(), test);
+        } else {
+            var reports = new JunitXml(copy, mode.junitXml());
+            reports.deleteOld();
+            ran = reports.outcome(test, shell.run(mode.test(), test));
+        }
+        var outcome = new Outcome(ran.kind(), relative(ran.text(), copy));
+        return outcome.kind() == Outcome.Kind.FAILED
+                ? outcome.withEvidence(relative(SourceQuotes.removeFrom(ran.text(), copy), copy))
+                : outcome;
     }
 
     private static String relative(String output, Path copy) {
@@ -67,7 +117,5 @@ public record CommandTrials(Config config, Config.CommandMode mode, Workspace wo
     }
 
     @Override
-    public void close() {
-        workspace.close();
-    }
+    public void close() {}
 }

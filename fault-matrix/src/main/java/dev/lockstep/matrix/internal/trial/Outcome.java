@@ -3,8 +3,15 @@ package dev.lockstep.matrix.internal.trial;
 import java.io.Serializable;
 import java.time.Duration;
 
-/** How one run of one test ended. {@code modelled} is the test's note that it ran against a stand-in, or empty. */
-public record Outcome(Kind kind, String text, String modelled) implements Serializable {
+/**
+ * How one run of one test ended.
+ *
+ * @param evidence the part of the text in which a row's Fails-with counts
+ * @param modelled the test's note that it ran against a stand-in, or empty
+ * @param patchUnread whether it is certain that nothing read the patched files
+ */
+public record Outcome(Kind kind, String text, String evidence, String modelled, boolean patchUnread)
+        implements Serializable {
     public enum Kind {
         PASSED,
         FAILED,
@@ -17,6 +24,18 @@ public record Outcome(Kind kind, String text, String modelled) implements Serial
 
     public Outcome(Kind kind, String text) {
         this(kind, text, "");
+    }
+
+    public Outcome(Kind kind, String text, String modelled) {
+        this(kind, text, text, modelled, false);
+    }
+
+    Outcome withEvidence(String counted) {
+        return new Outcome(kind, text, counted, modelled, patchUnread);
+    }
+
+    Outcome withPatchUnread() {
+        return new Outcome(kind, text, evidence, modelled, true);
     }
 
     public static Outcome timedOut(String what, Duration limit) {

@@ -4,9 +4,12 @@ import dev.lockstep.matrix.internal.rows.FileEdit;
 import java.io.IOException;
 import java.util.List;
 
-/** Runs tests against edited copies of a project's files. Several threads may use it at once. */
+/** Sets up trials of a project, or of one of its modules. Several threads may use it at once. */
 public interface Trials extends AutoCloseable {
-    Outcome run(String test, List<FileEdit> edits) throws IOException, InterruptedException;
+    Trial prepare(String test, List<FileEdit> edits) throws IOException, InterruptedException;
+
+    /** The ways in which a test can be run here, the cheapest first. */
+    List<Isolation> isolations();
 
     @Override
     void close();

@@ -38,9 +38,9 @@ class RecompilingTest {
             """)
     void otherFilesAreRecompiledOnlyIfTheyCanSeeTheEdit(String from, String to, boolean visible) throws IOException {
         Path file = Path.of("A.java");
-        try (var javac = new Javac(Path.of(""), List.of())) {
-            Outline before = Outline.of(javac.parse(file, SOURCE));
-            Outline after = Outline.of(javac.parse(file, SOURCE.replace(from, to)));
+        try (var javac = new Javac(Path.of(""), List.of(), List.of())) {
+            Outline before = Outline.of(javac.parse(file, SOURCE), false);
+            Outline after = Outline.of(javac.parse(file, SOURCE.replace(from, to)), false);
 
             assertThat(before.concerned(after).test("class B {}")).isEqualTo(visible);
             assertThat(before.isSameAs(after)).isEqualTo(!visible);
@@ -50,15 +50,30 @@ class RecompilingTest {
     @Test
     void aMethodOfAFinalClassConcernsOnlyTheFilesThatNameIt() throws IOException {
         Path file = Path.of("A.java");
-        try (var javac = new Javac(Path.of(""), List.of())) {
-            Outline before = Outline.of(javac.parse(file, "final class A { void hold(Object x) {} }"));
-            Outline overloaded =
-                    Outline.of(javac.parse(file, "final class A { void hold(Object x) {} void hold(String x) {} }"));
-            Outline closing = Outline.of(javac.parse(file, "final class A { void hold(Object x) {} void close() {} }"));
+        try (var javac = new Javac(Path.of(""), List.of(), List.of())) {
+            Outline before = Outline.of(javac.parse(file, "final class A { void hold(Object x) {} }"), false);
+            Outline overloaded = Outline.of(
+                    javac.parse(file, "final class A { void hold(Object x) {} void hold(String x) {} }"), false);
+            Outline closing =
+                    Outline.of(javac.parse(file, "final class A { void hold(Object x) {} void close() {} }"), false);
 
             assertThat(before.isSameAs(overloaded)).isFalse();
             assertThat(before.concerned(overloaded)).accepts("a.hold(name);").rejects("new A();");
             assertThat(before.concerned(closing)).accepts("new A();");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"public, true", "'', false"})
+    void onlyAPublicMethodConcernsOtherPackages(String access, boolean concerns) throws IOException {
+        Path file = Path.of("A.java");
+        try (var javac = new Javac(Path.of(""), List.of(), List.of())) {
+            Outline before = Outline.of(javac.parse(file, "package p; final class A {}"), false);
+            Outline after =
+                    Outline.of(javac.parse(file, "package p; final class A { " + access + " void hold() {} }"), false);
+
+            assertThat(before.concerned(after)).accepts("package p; a::hold").rejects("package p; a.holder()");
+            assertThat(before.concerned(after).test("package p.q; a.hold()")).isEqualTo(concerns);
         }
     }
 
