@@ -370,6 +370,35 @@
       </build>
     </profile>
 
+    <!-- The matrix runs the harness's tests on the harness's own class path (fault-matrix.toml). -->
+    <profile>
+      <id>harness-class-path</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/java/dev/lockstep/harness</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>test-classpath</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/test-classpath.txt</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- On unless -Dquick is given, as the scripts do when they build a jar. The linters run before
          the tests, so that a module that fails them leaves no results for the gate to call a pass. -->
     <profile>
