@@ -6,10 +6,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A kill is the patch's doing, and for the stated reason. */
@@ -33,6 +36,42 @@ class CauseTest {
 
         assertThat(project.matrix("run").exit()).isEqualTo(1);
         assertThat(project.verdicts()).containsExactly("A unconfirmed");
+    }
+
+    @Test
+    void noOtherRowRunsBetweenARowsFirstFailureAndItsControl() throws IOException {
+        Path log = directory.resolve("log");
+        project.beforeEachTest("printf $1 >>'" + log + "'; set -- keeps_live");
+        for (String id : List.of("A", "B", "C", "D")) {
+            project.row(id, id, "a live file", "clean.sh", "live*", "never");
+        }
+
+        assertThat(project.matrix("run", "--jobs=4").exit()).isZero();
+        assertThat(Files.readString(log)).matches("....((.)\\2\\2){4}");
+    }
+
+    @Test
+    void independentRowsRunSideBySide() throws Exception {
+        project.edit("fault-matrix.toml", "[command]", "independent = true\n[command]");
+        project.sh("mkfifo ../meeting");
+        project.row("A", "keeps_live", "x", "clean.sh", "# The end.", "echo >'" + directory.resolve("meeting") + "'");
+        project.row("B", "keeps_live", "x", "clean.sh", "# The end.", "cat '" + directory.resolve("meeting") + "'");
+
+        project.matrix("run", "--jobs=2");
+
+        assertThat(project.verdicts()).containsExactly("A survived", "B survived");
+    }
+
+    @ParameterizedTest
+    @Tag("stress")
+    @CsvSource({"9000000, wrong-reason", "70000000, unconfirmed"})
+    void aLongPassingRunDoesNotHideThatItPrintsTheText(int bytes, String verdict) throws IOException {
+        project.write("checks.sh", "echo checking; . ./clean.sh; head -c " + bytes + " /dev/zero");
+        project.row("A", "any", "checking", "clean.sh", "# The end.", "exit 1");
+
+        project.matrix("run");
+
+        assertThat(project.verdicts()).containsExactly("A " + verdict);
     }
 
     @Test

@@ -141,7 +141,13 @@ class JavaModeTest {
 
         // No baseline runs, so a slow machine cannot fail this test.
         var hasty = new Config(
-                config.file(), config.root(), config.mutations(), config.order(), Duration.ofSeconds(1), config.mode());
+                config.file(),
+                config.root(),
+                config.mutations(),
+                config.order(),
+                Duration.ofSeconds(1),
+                false,
+                config.mode());
         try (Judge judge = Judge.open(hasty, Judge.Classes.BUILT)) {
             assertThat(judge.judge(Rows.read(config, List.of()).get(0)).verdict())
                     .isEqualTo("timeout");

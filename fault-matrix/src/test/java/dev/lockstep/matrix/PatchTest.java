@@ -86,6 +86,14 @@ class PatchTest {
         assertThat(row.apply(directory).get(0).after()).isEqualTo("a\r\nx\r\nc\r\n");
     }
 
+    @Test
+    void aSourceWithMixedLineEndsKeepsEachOfThem(@TempDir Path directory) throws Exception {
+        Files.writeString(directory.resolve("f"), "a\nb\nc\r\nd\r\n");
+        Row row = row(directory, "--- a/f\n+++ b/f\n@@ -1,4 +1,4 @@\n-a\n+x\n b\n c\n-d\n+y\n");
+
+        assertThat(row.apply(directory).get(0).after()).isEqualTo("x\nb\nc\r\ny\r\n");
+    }
+
     private static Row row(Path root, String diff) {
         return Row.parse(Path.of("A.patch"), Row.format("e", "t", "f", diff), root);
     }

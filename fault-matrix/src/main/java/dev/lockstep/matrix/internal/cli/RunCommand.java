@@ -49,7 +49,9 @@ final class RunCommand implements Callable<Integer> {
     @Option(
             names = "--jobs",
             paramLabel = "N",
-            description = "Rows to run at once (default: the number of CPUs, at most 8).")
+            description =
+                    "Rows to work on at once (default: the number of CPUs, at most 8). Patched tests take turns unless the"
+                            + " configuration has independent = true.")
     private int jobs = Math.min(8, Runtime.getRuntime().availableProcessors());
 
     @Option(names = "--shard", paramLabel = "K/N", description = "Only the Kth of N shares of the rows; see merge.")

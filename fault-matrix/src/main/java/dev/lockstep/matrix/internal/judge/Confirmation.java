@@ -16,23 +16,38 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
  * Decides whether a failure is the patch's doing. A kill is three runs in a row, in the same conditions: patched,
  * patched again, and the control. The control exposes whatever fails the test from now on. The second run exposes
  * what fails it once, such as a leftover that the test then cleans up, or every other time.
+ *
+ * <p>Rows take turns unless the user says that their tests are independent. Side by side they fall into step, so a
+ * mutant that spoils something shared would fail its neighbour's two runs, and be gone for the control.
  */
 final class Confirmation {
     record Ruling(Verdict verdict, String message, String modelled) {}
 
     /** How the test ends unpatched, and what it takes for it to pass. */
-    record Baseline(Outcome outcome, Isolation isolation) {}
+    record Baseline(Outcome outcome, Isolation isolation) {
+        /** Without what a passing run printed, which may be too long to keep for every test. */
+        Baseline brief() {
+            return outcome.kind() == Outcome.Kind.PASSED
+                    ? new Baseline(new Outcome(outcome.kind(), "", outcome.modelled()), isolation)
+                    : this;
+        }
+    }
 
     private static final Set<Outcome.Kind> MAY_PASS_ELSEWHERE =
             Set.of(Outcome.Kind.FAILED, Outcome.Kind.CRASHED, Outcome.Kind.SKIPPED);
 
     private final ReadWriteLock machine = new ReentrantReadWriteLock(true);
+    private final boolean independent;
+
+    Confirmation(boolean independent) {
+        this.independent = independent;
+    }
 
     Baseline baseline(Trial trial, List<Isolation> isolations) throws IOException, InterruptedException {
         Baseline first = null;
         for (Isolation isolation : isolations) {
             Outcome outcome;
-            Lock turn = take(isolation);
+            Lock turn = take(isolation == Isolation.SHARED);
             try {
                 outcome = trial.control(isolation);
             } finally {
@@ -54,7 +69,7 @@ final class Confirmation {
         Outcome first;
         Outcome second;
         Outcome control;
-        Lock turn = take(isolation);
+        Lock turn = take(independent && isolation == Isolation.SHARED);
         try {
             first = trial.patched(isolation);
             if (first.kind() != Outcome.Kind.FAILED) {
@@ -85,8 +100,8 @@ final class Confirmation {
                 : ruling(Verdict.UNCONFIRMED, "With the patch, a second run ended in another way:\n", second);
     }
 
-    private Lock take(Isolation isolation) throws InterruptedException {
-        Lock turn = isolation == Isolation.SHARED ? machine.readLock() : machine.writeLock();
+    private Lock take(boolean besideOthers) throws InterruptedException {
+        Lock turn = besideOthers ? machine.readLock() : machine.writeLock();
         turn.lockInterruptibly();
         return turn;
     }
@@ -116,6 +131,12 @@ final class Confirmation {
         }
         if (holds(control.text(), expected)) {
             return ruling(Verdict.WRONG_REASON, "The passing run prints the text too. The failure was:\n", failure);
+        }
+        if (control.isCut()) {
+            return ruling(
+                    Verdict.UNCONFIRMED,
+                    "The passing run prints over 64 MiB, too much to search for the text. The failure was:\n",
+                    failure);
         }
         // A failure may come before the test says that it is modelled.
         return new Ruling(

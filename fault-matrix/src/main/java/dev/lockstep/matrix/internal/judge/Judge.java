@@ -41,13 +41,14 @@ public final class Judge implements AutoCloseable {
     private final Config config;
     private final Classes classes;
     private final Workspace workspace = new Workspace();
-    private final Confirmation confirmation = new Confirmation();
+    private final Confirmation confirmation;
     private final Map<Object, Trials> trialsBySection = new HashMap<>();
     private final Map<Subject, Confirmation.Baseline> baselines = new ConcurrentHashMap<>();
 
     private Judge(Config config, Classes classes) {
         this.config = config;
         this.classes = classes;
+        confirmation = new Confirmation(config.independent());
     }
 
     public static Judge open(Config config, Classes classes) throws IOException, InterruptedException {
@@ -101,7 +102,7 @@ public final class Judge implements AutoCloseable {
             try (Trial trial = subject.trials().prepare(row.test(), List.of())) {
                 baseline = confirmation.baseline(trial, subject.trials().isolations());
             }
-            baselines.put(subject, baseline);
+            baselines.put(subject, baseline.brief());
         }
         return problem(row.test(), baseline.outcome());
     }

@@ -30,6 +30,10 @@ public final class SourceQuotes {
     private static final Pattern PYTHON_FRAME = Pattern.compile("[E\\s|]*File \".*\", line \\d+.*");
     private static final Pattern POINTER = Pattern.compile("[E\\s|_-]*+~*+\\^[\\^~]*+(\\s.*)?");
     private static final Pattern GUTTER = Pattern.compile("^[\\s>#❯→]*+(\\d++\\s*+[|:│]?)?[\\s|/]*+");
+    /** A compiler numbers what it quotes, and the changes that it suggests, beside a rule. */
+    private static final Pattern RULE = Pattern.compile("(?m)^ +\\|( +[~^].*)?$");
+
+    private static final Pattern NUMBERED = Pattern.compile(" *\\d+ [|+~-] .*");
     private static final Pattern SHELL_QUOTE = Pattern.compile(".*: line \\d+: `.*'");
     /** No source, but it heads any failure just as well. */
     private static final Pattern PYTEST_BANNER = Pattern.compile("=+ (FAILURES|ERRORS) =+");
@@ -45,6 +49,7 @@ public final class SourceQuotes {
         var kept = new StringBuilder();
         // In JUnit XML, the trace has no heading.
         boolean inPytestTrace = output.contains("\nE   ");
+        boolean ruled = RULE.matcher(output).find();
         String above = "";
         for (int at = 0; at < lines.size(); at++) {
             String line = lines.get(at);
@@ -55,6 +60,7 @@ public final class SourceQuotes {
                     || followsFrame(above, line)
                     || (at + 1 < lines.size() && isPointedAt(line, lines.get(at + 1)))
                     || PYTEST_BANNER.matcher(line).matches()
+                    || (ruled && NUMBERED.matcher(line).matches())
                     || SHELL_QUOTE.matcher(line).matches()
                     || (inPytestTrace && PYTEST_ARGUMENT.matcher(line).matches());
             // Node makes the message of a bare assertion from its source, and only if that assertion failed.

@@ -12,7 +12,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A fault-matrix.toml. Every path is absolute, and {@code root} is the directory that holds the file. */
-public record Config(Path file, Path root, Path mutations, List<String> order, Duration timeout, Mode mode) {
+public record Config(
+        Path file, Path root, Path mutations, List<String> order, Duration timeout, boolean independent, Mode mode) {
     /** How the project is built and tested. */
     public sealed interface Mode {}
 
@@ -57,7 +58,7 @@ public record Config(Path file, Path root, Path mutations, List<String> order, D
         JsonNode document = Toml.read(file);
         Path root = requireNonNull(file.toAbsolutePath().getParent()).toRealPath();
         var top = new Table(file, root, "", document);
-        top.allow("mutations", "order", "timeout", "java", "command");
+        top.allow("mutations", "order", "timeout", "independent", "java", "command");
         if (document.has("java") == document.has("command")) {
             throw new BadInputException(file + ": needs either a [java] or a [command] section");
         }
@@ -67,6 +68,7 @@ public record Config(Path file, Path root, Path mutations, List<String> order, D
                 top.path("mutations", "mutations"),
                 top.texts("order"),
                 top.seconds("timeout", 120),
+                top.flag("independent"),
                 document.has("java")
                         ? new JavaMode(
                                 top.tables("java").stream().map(Config::java).toList())

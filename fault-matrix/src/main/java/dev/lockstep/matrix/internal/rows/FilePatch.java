@@ -1,5 +1,7 @@
 package dev.lockstep.matrix.internal.rows;
 
+import com.github.difflib.DiffUtils;
+import com.github.difflib.patch.AbstractDelta;
 import com.github.difflib.patch.ChangeDelta;
 import com.github.difflib.patch.Chunk;
 import com.github.difflib.patch.Patch;
@@ -39,7 +41,7 @@ public record FilePatch(String path, boolean creates, boolean deletes, List<Hunk
 
     FileEdit edit(@Nullable String before, List<Splice> splices) throws StaleException {
         List<String> lines = Lines.of(before);
-        String lineEnd = before != null && before.contains("\r\n") ? "\r\n" : "\n";
+        List<String> comparable = Lines.comparable(before);
         var patch = new Patch<String>();
         int free = 0;
         for (Splice splice :
@@ -48,11 +50,19 @@ public record FilePatch(String path, boolean creates, boolean deletes, List<Hunk
                 throw new StaleException(path + ": two hunks overlap at line " + (splice.at() + 1));
             }
             free = splice.at() + splice.length();
-            List<String> added = splice.lines().stream()
-                    .map(line -> line.replace("\n", lineEnd))
-                    .toList();
-            patch.addDelta(new ChangeDelta<>(
-                    new Chunk<>(splice.at(), lines.subList(splice.at(), free)), new Chunk<>(splice.at(), added)));
+            // Only the lines that change are written, since a file may mix its line ends.
+            for (AbstractDelta<String> change : DiffUtils.diff(comparable.subList(splice.at(), free), splice.lines())
+                    .getDeltas()) {
+                int at = splice.at() + change.getSource().getPosition();
+                String lineEnd = lineEndAt(lines, at);
+                List<String> added = change.getTarget().getLines().stream()
+                        .map(line -> line.replace("\n", lineEnd))
+                        .toList();
+                patch.addDelta(new ChangeDelta<>(
+                        new Chunk<>(
+                                at, lines.subList(at, at + change.getSource().size())),
+                        new Chunk<>(at, added)));
+            }
         }
         try {
             String after = String.join("", patch.applyTo(lines));
@@ -63,5 +73,10 @@ public record FilePatch(String path, boolean creates, boolean deletes, List<Hunk
         } catch (PatchFailedException e) {
             throw new IllegalStateException("A splice was cut from the lines that it is applied to", e);
         }
+    }
+
+    private static String lineEndAt(List<String> lines, int at) {
+        int line = at < lines.size() && lines.get(at).endsWith("\n") ? at : at - 1;
+        return line >= 0 && lines.get(line).endsWith("\r\n") ? "\r\n" : "\n";
     }
 }

@@ -2,7 +2,7 @@ package dev.lockstep.matrix.internal.trial;
 
 /** What a run of a test shares with other runs. */
 public enum Isolation {
-    /** Beside other rows, and in a JVM that has run other tests. */
+    /** In a JVM that has run other tests, and perhaps beside them. */
     SHARED,
     /** With no other test running, and in a new JVM. */
     ALONE,

@@ -12,6 +12,8 @@ import java.time.Duration;
  */
 public record Outcome(Kind kind, String text, String evidence, String modelled, boolean patchUnread)
         implements Serializable {
+    static final String CUT = "[earlier output left out]\n";
+
     public enum Kind {
         PASSED,
         FAILED,
@@ -28,6 +30,10 @@ public record Outcome(Kind kind, String text, String evidence, String modelled, 
 
     public Outcome(Kind kind, String text, String modelled) {
         this(kind, text, text, modelled, false);
+    }
+
+    public boolean isCut() {
+        return text.startsWith(CUT);
     }
 
     Outcome withEvidence(String counted) {

@@ -11,7 +11,9 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs the commands of the configuration. */
 public record Shell(Workspace workspace, Path directory, Duration timeout) {
-    private static final int KEPT_BYTES = 8 << 20;
+    private static final int KEPT_OF_A_FAILURE = 8 << 20;
+    /** More, since a kill needs to know that the text is nowhere in it. */
+    private static final int KEPT_OF_A_PASS = 64 << 20;
 
     /** Runs a command with sh. It has passed if it exits with 0; the text is its stdout and stderr together. */
     public Outcome run(String command, String test) throws IOException, InterruptedException {
@@ -29,17 +31,21 @@ public record Shell(Workspace workspace, Path directory, Duration timeout) {
             if (!tree.process().waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
                 return Outcome.timedOut("`" + command + "`", timeout);
             }
-            return new Outcome(tree.process().exitValue() == 0 ? Outcome.Kind.PASSED : Outcome.Kind.FAILED, tail(log));
+            return tree.process().exitValue() == 0
+                    ? new Outcome(Outcome.Kind.PASSED, tail(log, KEPT_OF_A_PASS))
+                    : new Outcome(Outcome.Kind.FAILED, tail(log, KEPT_OF_A_FAILURE));
         } finally {
             Workspace.discard(own);
         }
     }
 
-    private static String tail(Path log) throws IOException {
+    private static String tail(Path log, int kept) throws IOException {
         try (InputStream in = Files.newInputStream(log)) {
-            in.skipNBytes(Math.max(0, Files.size(log) - KEPT_BYTES));
+            long skipped = Math.max(0, Files.size(log) - kept);
+            in.skipNBytes(skipped);
             // Colours would split the text that a row expects.
-            return new String(in.readNBytes(KEPT_BYTES), UTF_8).replaceAll("\\e\\[[0-9;]*[mK]", "");
+            return (skipped == 0 ? "" : Outcome.CUT)
+                    + new String(in.readNBytes(kept), UTF_8).replaceAll("\\e\\[[0-9;]*[mK]", "");
         }
     }
 

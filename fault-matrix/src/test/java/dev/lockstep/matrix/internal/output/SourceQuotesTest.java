@@ -29,6 +29,7 @@ class SourceQuotesTest {
                 "___ test ___\nmessage = 'a pin was swept'\nE       NameError: entri",
                 "    > 1 | check(kept,\n      2 |     'a pin was swept')\n      at test (deep/t.src:1:7)",
                 "error[E0425]: no entri\n9 |     ...ert!(entri, \"a pin was swept\");\n  |             ^^^^^ not found",
+                "help: a similar name exists\n  |\n3 -  check(entri, 'a pin was swept');\n3 +  check(entry, 'a pin was swept');",
                 "t.sh: line 3: `check (kept 'a pin was swept''"
             })
     void aQuoteIsRemoved(String output) throws IOException {
