@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -108,6 +110,27 @@ class JavaIsolationTest {
         project.row("A", "TillTest#tidy", "untidy", SOURCE, "true", "false");
 
         assertThat(project.matrix("run").exit()).isZero();
+    }
+
+    @Test
+    void aDeletedTestKillsNothingFromItsOldClassFile() throws Exception {
+        project.row("A", "TillTest#tidy", "untidy", SOURCE, "true", "false");
+        String root = project.root() + "/";
+        String test = "src/test/java/TillTest.java";
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-proc:none",
+                                "-d",
+                                root + "target/test-classes",
+                                root + SOURCE,
+                                root + test))
+                .isZero();
+        Files.delete(project.root().resolve(test));
+
+        assertThat(project.matrix("run").out()).contains("TillTest#tidy does not exist", "old class file");
     }
 
     private void harmless(String id, String test) throws IOException {

@@ -90,11 +90,13 @@ public final class JavaTrials implements Trials {
         private final Job job;
         private final String test;
         private final Compilation.Pair classes;
+        private final boolean leftOver;
 
-        JavaTrial(Job job, String test, Compilation.Pair classes) {
+        JavaTrial(Job job, String test, Compilation.Pair classes) throws IOException {
             this.job = job;
             this.test = test;
             this.classes = classes;
+            leftOver = layout.isLeftOver(test.replaceFirst("#.*", ""), module.testSources(), config.root());
         }
 
         @Override
@@ -111,6 +113,9 @@ public final class JavaTrials implements Trials {
         private Outcome run(Compilation.Classes own, Isolation isolation) throws IOException, InterruptedException {
             if (own.errors().isPresent()) {
                 return new Outcome(Outcome.Kind.UNCOMPILABLE, own.errors().get());
+            }
+            if (leftOver) {
+                return new Outcome(Outcome.Kind.MISSING, "Its source is gone, and only an old class file is left");
             }
             boolean inPlace = isolation == Isolation.IN_PLACE;
             List<Path> classPath = new ArrayList<>(List.of(own.directory(), compilation.unpatched()));

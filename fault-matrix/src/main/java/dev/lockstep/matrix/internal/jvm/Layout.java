@@ -1,14 +1,18 @@
 package dev.lockstep.matrix.internal.jvm;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.lockstep.internal.BadInputException;
 import dev.lockstep.internal.TextFiles;
 import dev.lockstep.matrix.internal.project.Config;
+import dev.lockstep.matrix.internal.project.FileTree;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -63,6 +67,27 @@ record Layout(List<Path> classes, List<Path> libraries) {
             }
         }
         return sources;
+    }
+
+    /** Whether a build left this class behind, and no source in the project declares it any more. */
+    boolean isLeftOver(String className, List<Path> testSources, Path project) throws IOException {
+        String outer = className.replaceFirst("\\$.*", "").replace('.', '/');
+        if (testSources.stream().anyMatch(root -> new File(root.toFile(), outer + ".java").exists())
+                || classes.stream()
+                        .noneMatch(built ->
+                                built.startsWith(project) && new File(built.toFile(), outer + ".class").exists())) {
+            return false;
+        }
+        Pattern declaration =
+                Pattern.compile("class\\s+" + Pattern.quote(outer.substring(outer.lastIndexOf('/') + 1)) + "\\b");
+        for (Path file : FileTree.under(project)) {
+            if (file.toString().matches("(?s).*\\.(java|kt|groovy|scala)")
+                    && Files.isRegularFile(file)
+                    && declaration.matcher(Files.readString(file, ISO_8859_1)).find()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Whether every source under these roots has a class file that is no older. */
