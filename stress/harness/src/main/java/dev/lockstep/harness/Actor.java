@@ -1,9 +1,8 @@
 package dev.lockstep.harness;
 
-import dev.lockstep.harness.internal.driver.Operation;
+import dev.lockstep.harness.internal.run.Choice;
 import dev.lockstep.harness.internal.run.Run;
-import dev.lockstep.harness.internal.trace.Fault;
-import org.jspecify.annotations.Nullable;
+import dev.lockstep.harness.internal.trace.Move;
 
 /**
  * A process on a {@link Stage}. It is stopped before a step, and moves only when told to.
@@ -25,30 +24,31 @@ public final class Actor<T> {
 
     /** Takes the pending step. A blocked actor tries its lock again. */
     public Step step() {
-        return take(null);
+        return take(Move.STEP);
     }
 
     /** Takes the pending step, and makes it fail. */
     public Step failNext(IoError error) {
-        return take(Fault.of(error));
+        return take(new Move.Fail(error));
     }
 
     /** Sends SIGKILL before the pending step, and returns once the process is gone. */
     public void kill() {
-        take(Fault.KILL);
+        take(Move.KILL);
     }
 
     /** Runs until the pending step matches, which it may do already. Fails if the actor ends or blocks first. */
     public Actor<T> runUntil(StepMatcher matcher) {
-        long earlier = run.trace().steps().stream()
+        stage.catchUp();
+        long earlier = stage.countedSteps().stream()
                 .filter(step -> step.actor().equals(name) && matcher.matches(step.op(), step.path(), step.target()))
                 .count();
         while (true) {
-            Operation next = run.pending(index);
+            Step next = run.preview(index);
             if (next == null) {
                 throw stuck("ended without reaching " + matcher);
             }
-            if (matcher.matches(next.op(), run.shownPath(next), run.relative(next.target()))) {
+            if (matcher.matches(next.op(), next.path(), next.target())) {
                 if (matcher.accepts(earlier)) {
                     return this;
                 }
@@ -109,14 +109,15 @@ public final class Actor<T> {
 
     /** Returns how the actor ended, or that it has not. */
     public Outcome outcome() {
-        return run.outcome(name);
+        return run.state().outcome(name);
     }
 
-    private Step take(@Nullable Fault fault) {
+    private Step take(Move move) {
+        stage.catchUp();
         if (hasEnded()) {
             throw stuck("has no step left");
         }
-        return stage.take(index, fault);
+        return stage.takeCounted(new Choice(index, move));
     }
 
     private void advance(String goal) {

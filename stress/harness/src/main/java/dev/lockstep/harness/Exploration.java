@@ -1,28 +1,37 @@
 package dev.lockstep.harness;
 
 import dev.lockstep.harness.internal.explore.Explorer;
+import dev.lockstep.harness.internal.explore.Fixtures;
 import dev.lockstep.harness.internal.explore.OtherShards;
 import dev.lockstep.harness.internal.explore.Plan;
+import dev.lockstep.harness.internal.explore.PlanBuilder;
 import dev.lockstep.harness.internal.explore.RequestedReplay;
 import dev.lockstep.harness.internal.explore.Summary;
+import dev.lockstep.harness.internal.footprint.StatesToMeet;
+import dev.lockstep.harness.internal.results.Reports;
+import dev.lockstep.harness.internal.results.Wording;
 import dev.lockstep.harness.internal.run.Check;
-import dev.lockstep.harness.internal.trace.Fault;
-import dev.lockstep.harness.internal.trace.Reports;
 import dev.lockstep.harness.internal.trace.Schedule;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumSet;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * A search for an order of steps that breaks an invariant. By default it covers every order, and runs one of each set
  * of orders that differ only in steps that do not affect each other. It needs no JUnit.
  */
 public final class Exploration {
-    private final Plan plan;
+    private final String name;
+    private final PlanBuilder plan;
+    private final List<Fixture> fixtures = new ArrayList<>();
+    private SetupWithOut startingFiles = (root, out) -> {};
+    private Consumer<String> progress = line -> System.err.println(line);
+    private Optional<Reports> reports = Reports.configured();
     private boolean acceptUnfinished;
 
     /** Fills the empty root before each schedule. It must do the same each time. */
@@ -40,7 +49,8 @@ public final class Exploration {
     }
 
     private Exploration(String name) {
-        plan = new Plan(name);
+        this.name = name;
+        plan = new PlanBuilder(name);
     }
 
     /** Begins an exploration. Its name is its key in the report, and decides its shard. */
@@ -64,7 +74,16 @@ public final class Exploration {
 
     /** Sets the starting files. An unchecked exception from the set-up ends the search and is passed on. */
     public Exploration setupWithOut(SetupWithOut setup) {
-        plan.setup = setup;
+        startingFiles = setup;
+        return this;
+    }
+
+    /**
+     * Runs a fixture before each schedule, after the set-up. Use one for invariants that remember something, such as
+     * what the root held at the start, so that no schedule shares it with another.
+     */
+    public Exploration fixture(Fixture fixture) {
+        fixtures.add(fixture);
         return this;
     }
 
@@ -80,20 +99,18 @@ public final class Exploration {
 
     /** Adds an actor of any kind. Its name has letters, digits, dots, hyphens and underscores. */
     public Exploration actor(String name, Role<?> role) {
-        plan.addActor(name, role.driver());
+        plan.actor(name, role.driver());
         return this;
     }
 
     /** Checks an invariant after every step. See {@link #throughEveryState} for the states that it is sure to meet. */
     public Exploration afterEachStep(String name, Invariant invariant) {
-        plan.eachStep.add(new Check(name, invariant));
-        return this;
+        return fixture(scene -> scene.afterEachStep(name, invariant));
     }
 
     /** Checks an invariant when every actor has ended. */
     public Exploration atEnd(String name, Invariant invariant) {
-        plan.atEnd.add(new Check(name, invariant));
-        return this;
+        return fixture(scene -> scene.atEnd(name, invariant));
     }
 
     /**
@@ -101,59 +118,66 @@ public final class Exploration {
      * other. Only then does an each-step invariant meet every state that the disk can pass through.
      */
     public Exploration throughEveryState() {
-        plan.everyState = true;
+        plan.meet(new StatesToMeet.All());
+        return this;
+    }
+
+    /**
+     * Is {@link #throughEveryState} for an invariant that judges each of some directories by itself, and takes far
+     * fewer schedules. It meets every state of each directory that the glob matches, relative to the root.
+     *
+     * @param ignoring globs of files that the invariant does not look at, such as {@code **.lock}
+     */
+    public Exploration throughEveryStateOfEach(String glob, String... ignoring) {
+        plan.meet(new StatesToMeet.OfEach(glob, List.of(ignoring)));
         return this;
     }
 
     /** Covers only the schedules that switch at most this often away from an actor that could go on. */
     public Exploration preemptions(int bound) {
-        plan.preemptions = (int) atLeast(0, bound, "preemption bound");
+        plan.preemptions(bound);
         return this;
     }
 
     /** Samples schedules by random priorities (PCT) until a budget ends, or for 1,000 schedules if there is none. */
     public Exploration random(long seed) {
-        plan.seed = seed;
+        plan.random(seed);
         return this;
     }
 
     /** Runs every order with no reduction, as a baseline. */
     public Exploration bruteForce() {
-        plan.bruteForce = true;
+        plan.bruteForce();
         return this;
     }
 
     /** Starts fresh JVMs for each schedule, as a baseline or for programs that keep static state. */
     public Exploration cold() {
-        plan.cold = true;
+        plan.cold();
         return this;
     }
 
     /** Works out {@link ExplorationResult#orders}. It needs the default search, with no bound. */
     public Exploration countingOrders() {
-        plan.countOrders = true;
+        plan.countOrders();
         return this;
     }
 
     /** Also kills this actor before each of its steps, in each order. A schedule has one fault at most. */
     public Exploration killAtEachStep(String actor) {
-        plan.addFaults(actor, EnumSet.of(Fault.KILL));
+        plan.kills(actor);
         return this;
     }
 
-    /** Also fails each of this actor's steps with each of these errors that fits it, or with all four if none is given. */
+    /** Also fails each of this actor's steps with each of these errors that fits it, or with all of them if none is given. */
     public Exploration errorAtEachStep(String actor, IoError... errors) {
-        plan.addFaults(
-                actor,
-                Stream.of(errors.length == 0 ? IoError.values() : errors)
-                        .map(Fault::of)
-                        .toList());
+        plan.errors(actor, errors);
         return this;
     }
 
     /** Kills JVM actors with SIGKILL, at the price of a JVM's start for each schedule, instead of modelling it. */
     public Exploration realKills() {
-        plan.realKills = true;
+        plan.realKills();
         return this;
     }
 
@@ -169,66 +193,67 @@ public final class Exploration {
 
     /** After a schedule with a fault and its end invariants, runs an actor alone and then checks an invariant. */
     public Exploration recovery(String name, Role<?> role, Invariant afterwards) {
-        plan.recovery = new Plan.Recovery(name, role.driver(), new Check("the state after " + name, afterwards));
+        plan.recovery(new Plan.Recovery(name, role.driver(), new Check("the state after " + name, afterwards)));
         return this;
     }
 
     /** Stops after this many schedules. */
     public Exploration maxSchedules(long schedules) {
-        plan.maxSchedules = atLeast(1, schedules, "schedule budget");
+        plan.maxSchedules(schedules);
         return this;
     }
 
     /** Starts no schedule after this long. */
     public Exploration timeBudget(Duration time) {
-        plan.time = time;
+        plan.time(time);
         return this;
     }
 
     /** Sets how many steps make a schedule {@link Finding.Kind#ENDLESS}. The default is 10,000. */
     public Exploration maxSteps(int steps) {
-        plan.maxSteps = (int) atLeast(1, steps, "step limit");
+        plan.maxSteps(steps);
         return this;
     }
 
     /** Sets how long an actor may take between two steps before it counts as hung. */
     public Exploration patience(Duration patience) {
-        plan.patience = patience;
+        plan.patience(patience);
         return this;
     }
 
     /** Lets {@link #verify} pass a search that was not exhausted. The report still says that it was not. */
     public Exploration acceptUnfinished() {
         acceptUnfinished = true;
+        plan.acceptUnfinished();
         return this;
     }
 
-    /** Sends the line of progress that a long search gives every few seconds elsewhere than to standard error. */
+    /** Sends progress, gaps as they are met, and how the actors of a pass ended elsewhere than to standard error. */
     public Exploration progress(Consumer<String> lines) {
-        plan.progress = lines;
+        progress = lines;
         return this;
     }
 
     /** Writes {@code exploration.json} and a finding's timeline here, whatever {@code lockstep.reports} says. */
     public Exploration reportTo(Path directory) {
-        plan.reports = new Reports(directory);
+        reports = Optional.of(new Reports(directory));
         return this;
     }
 
     /** Writes no report. */
     public Exploration withoutReport() {
-        plan.reports = null;
+        reports = Optional.empty();
         return this;
     }
 
     /** Searches, writes the report and returns the result, whatever it is. It ignores shards and the replay property. */
     public ExplorationResult run() {
-        return reported(Explorer.search(plan));
+        return reported(search());
     }
 
     /** Runs one schedule. Actors that it leaves unfinished then run to their ends, one after another. */
     public ExplorationResult replay(String schedule) {
-        return reported(Explorer.replay(plan, Schedule.parse(schedule)));
+        return reported(Explorer.replay(build(), Schedule.parse(schedule)));
     }
 
     /**
@@ -238,41 +263,44 @@ public final class Exploration {
      * @throws AssertionError on a finding, and if the search was not exhausted and that was not accepted
      */
     public void verify() {
-        if (OtherShards.claim(plan.name)) {
-            plan.progress.accept(plan.name + ": skipped, left to another shard");
+        if (OtherShards.claim(name)) {
+            progress.accept(name + ": skipped, left to another shard");
             return;
         }
-        Schedule requested = RequestedReplay.forPlan(plan);
+        Schedule requested = RequestedReplay.forPlan(build(), progress);
         if (requested != null) {
-            failOnFinding(reported(Explorer.replay(plan, requested)));
-            plan.progress.accept(plan.name + ": the replay found nothing, so the whole search follows");
+            failOnFinding(reported(Explorer.replay(build(), requested)));
+            progress.accept(name + ": the replay found nothing, so the whole search follows");
         }
-        ExplorationResult result = run();
+        Summary summary = search();
+        ExplorationResult result = reported(summary);
         failOnFinding(result);
         if (!result.exhausted() && !acceptUnfinished) {
             throw new AssertionError(result + "\nAn order that was not tried may still fail. Raise the budget, set a"
                     + " preemption bound, or call acceptUnfinished().");
         }
+        progress.accept(Wording.pass(summary));
+    }
+
+    private Plan build() {
+        SetupWithOut files = startingFiles;
+        List<Fixture> all = new ArrayList<>(fixtures);
+        all.add(0, scene -> files.prepare(scene.root(), scene.out()));
+        return plan.build(new Fixtures(all));
+    }
+
+    private Summary search() {
+        return Explorer.search(build(), Wording.progress(name, progress));
     }
 
     private void failOnFinding(ExplorationResult result) {
         if (result.finding().isPresent()) {
-            throw new AssertionError(result + "Exploration: " + plan.name);
+            throw new AssertionError(result + "Exploration: " + name);
         }
     }
 
     private ExplorationResult reported(Summary summary) {
-        ExplorationResult result = new ExplorationResult(plan, summary);
-        if (plan.reports != null) {
-            plan.reports.writeExploration(plan.name, plan.actorNames(), result);
-        }
-        return result;
-    }
-
-    private static long atLeast(long least, long value, String what) {
-        if (value < least) {
-            throw new IllegalArgumentException("The " + what + " must be at least " + least + ", not " + value);
-        }
-        return value;
+        reports.ifPresent(directory -> directory.writeExploration(summary));
+        return new ExplorationResult(summary);
     }
 }

@@ -1,40 +1,46 @@
 package dev.lockstep.harness;
 
-import dev.lockstep.harness.internal.explore.Plan;
 import dev.lockstep.harness.internal.explore.Summary;
+import dev.lockstep.harness.internal.results.Wording;
 import java.math.BigInteger;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What a search tried, and what it found. */
 public final class ExplorationResult {
-    private final Plan plan;
+
     private final Summary summary;
 
-    ExplorationResult(Plan plan, Summary summary) {
-        this.plan = plan;
+    ExplorationResult(Summary summary) {
         this.summary = summary;
     }
 
-    /** Returns how many schedules the search ran, without those that shrinking ran. */
+    /** Returns how many schedules the search ran, without its repeats, reorderings and shrinking. */
     public long schedules() {
         return summary.schedules();
     }
 
     /** Returns whether every schedule within {@link #bound} was covered. A finding ends the search, so it is not. */
     public boolean exhausted() {
-        return summary.finding() == null && summary.gaps().isEmpty();
+        return summary.exhausted();
     }
 
     /** Returns why the search is not exhaustive, a finding aside: a budget, or something that no step describes. */
     public List<String> gaps() {
-        return summary.gaps();
+        return Wording.gaps(summary);
     }
 
-    /** Returns the preemption bound, the seed and the faults in words, or nothing if there are none. */
+    /** Returns in words the limits within which the result holds, or nothing if there are none. */
     public String bound() {
-        return summary.bound();
+        return Wording.bound(summary);
+    }
+
+    /** Returns, for each actor, in how many schedules it ended in each way, such as "returned" or "exit 1". */
+    public Map<String, Map<String, Long>> endings() {
+        return Collections.unmodifiableMap(summary.endings());
     }
 
     /** Returns how long the search took. */
@@ -44,7 +50,7 @@ public final class ExplorationResult {
 
     /** Returns the first finding, shrunk. */
     public Optional<Finding> finding() {
-        return Optional.ofNullable(summary.finding());
+        return Wording.finding(summary);
     }
 
     /**
@@ -58,13 +64,11 @@ public final class ExplorationResult {
     /** Returns the finding with its trace and how to replay it, or else one line on what was covered. */
     @Override
     public String toString() {
-        Finding finding = summary.finding();
+        Finding finding = finding().orElse(null);
         if (finding != null) {
             boolean replayable = finding.kind() != Finding.Kind.NONDETERMINISM && finding.kind() != Finding.Kind.MISFIT;
             return finding + (replayable ? "\nReplay: -Dlockstep.replay='" + finding.schedule() + "'\n" : "");
         }
-        return plan.name + ": no finding in " + schedules() + (schedules() == 1 ? " schedule, " : " schedules, ")
-                + (exhausted() ? "exhausted" : "NOT exhausted: " + String.join("; ", gaps()))
-                + (bound().isEmpty() ? "" : " (" + bound() + ")");
+        return Wording.coverage(summary);
     }
 }

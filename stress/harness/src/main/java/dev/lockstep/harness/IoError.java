@@ -4,10 +4,12 @@ package dev.lockstep.harness;
 public enum IoError {
     /** The device failed. The step has no effect. */
     EIO,
-    /** The disk is full. A write stores the first half of its bytes, and the rest is refused. */
+    /** The disk is full. A write stores the first half of its bytes, and later writes to that open file are refused. */
     ENOSPC,
     /** Permission is denied. */
     EACCES,
     /** The process has no descriptor left. */
-    EMFILE
+    EMFILE,
+    /** The system has no room for another lock, or its lock service has failed. */
+    ENOLCK
 }

@@ -27,7 +27,7 @@ public final class Shell {
         obstacle().ifPresent(obstacle -> {
             throw new UnsupportedOperationException(obstacle);
         });
-        return Role.drivenBy(launch -> new NativeActor(command, directory, launch));
+        return Role.drivenBy(NativeActor.driver(command, directory));
     }
 
     /** Returns one line on why native actors cannot run on this machine, if they cannot. Skip the test with it. */

@@ -1,16 +1,24 @@
 package dev.lockstep.harness;
 
+import dev.lockstep.harness.internal.driver.Dialect;
+import dev.lockstep.harness.internal.footprint.Footprints;
+import dev.lockstep.harness.internal.results.Reports;
 import dev.lockstep.harness.internal.run.Check;
+import dev.lockstep.harness.internal.run.Choice;
+import dev.lockstep.harness.internal.run.Menu;
+import dev.lockstep.harness.internal.run.Offer;
 import dev.lockstep.harness.internal.run.Run;
 import dev.lockstep.harness.internal.run.RunDirectories;
+import dev.lockstep.harness.internal.run.RunOptions;
 import dev.lockstep.harness.internal.run.Trouble;
-import dev.lockstep.harness.internal.search.Replay;
-import dev.lockstep.harness.internal.trace.Fault;
-import dev.lockstep.harness.internal.trace.Reports;
+import dev.lockstep.harness.internal.search.WrittenOrder;
 import dev.lockstep.harness.internal.trace.Schedule;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +29,12 @@ public final class Stage implements AutoCloseable {
     private static final int MAX_STEPS = 50_000;
 
     private final RunDirectories scratch = RunDirectories.create();
-    private final Run run = new Run(scratch, new Run.Options(false, true, false, Run.Options.defaultPatience()));
+    private final Run run =
+            new Run(scratch, new RunOptions(false, true, RunOptions.defaultPatience()), Footprints.Detail.PLAIN);
     private final List<Check> eachStep = new ArrayList<>();
     private final List<Check> atEnd = new ArrayList<>();
+    private final Set<Integer> uncounted = new HashSet<>();
+    private Dialect counting = Dialect.FIRST;
     private String name;
     private boolean named;
     private String failure = "";
@@ -83,16 +94,33 @@ public final class Stage implements AutoCloseable {
         return this;
     }
 
+    /**
+     * Lets a script stop before the kinds of step that version 1 of the notation does not count, such as the reading of
+     * a directory that is already open. Otherwise each runs along with the step before it.
+     */
+    public Stage countingEveryStep() {
+        counting = Dialect.LATEST;
+        return this;
+    }
+
     /** Takes the steps of a schedule, such as {@code prune*7 fork prune*}, and no others. */
     public void play(String schedule) {
+        Schedule written = Schedule.parse(schedule);
+        WrittenOrder order = WrittenOrder.exactly(written.turns(), run.actors());
+        run.speak(written.dialect());
         try {
-            Replay replay = Replay.exactly(Schedule.parse(schedule), run.actors());
-            while (replay.hasStepsLeft(run.enabled())) {
-                int actor = replay.choose(run.enabled());
-                take(actor, replay.fault());
+            for (Offer offer = run.offer(Menu.STEPS_ONLY);
+                    order.hasStepsLeft(offer);
+                    offer = run.offer(Menu.STEPS_ONLY)) {
+                Step step = take(order.choose(offer));
+                if (offer.uncounted().isPresent()) {
+                    uncounted.add(step.number());
+                }
             }
         } catch (Trouble trouble) {
             throw explain(trouble);
+        } finally {
+            run.speak(new Dialect(Dialect.LATEST.version(), written.dialect().unsorted()));
         }
     }
 
@@ -103,16 +131,38 @@ public final class Stage implements AutoCloseable {
 
     /** Returns what an invariant would see now. */
     public State state() {
-        return run;
+        return run.state();
     }
 
-    Step take(int actor, @Nullable Fault fault) {
+    /** Takes the steps that a script does not count, as far as any are pending. */
+    void catchUp() {
+        for (OptionalInt task = run.firstUncountedIn(counting);
+                task.isPresent();
+                task = run.firstUncountedIn(counting)) {
+            uncounted.add(take(Choice.step(task.getAsInt())).number());
+        }
+    }
+
+    Step takeCounted(Choice choice) {
+        Step step = take(choice);
+        catchUp();
+        return step;
+    }
+
+    List<Step> countedSteps() {
+        return run.trace().steps().stream()
+                .filter(step -> !uncounted.contains(step.number()))
+                .toList();
+    }
+
+    private Step take(Choice choice) {
         try {
-            if (run.stepsTaken(actor) >= MAX_STEPS) {
-                throw run.trouble(actor, "has taken " + MAX_STEPS + " steps, and seems to be in an endless loop");
+            if (run.stepsTaken(choice.task()) >= MAX_STEPS) {
+                throw run.trouble(
+                        choice.task(), "has taken " + MAX_STEPS + " steps, and seems to be in an endless loop");
             }
-            Step step = run.take(actor, fault).step();
-            Check.all(eachStep, run);
+            Step step = run.take(choice).step();
+            Check.all(eachStep, run.state());
             return step;
         } catch (Trouble trouble) {
             throw explain(trouble);
@@ -148,7 +198,7 @@ public final class Stage implements AutoCloseable {
                 run) {
             try {
                 if (failure.isEmpty()) {
-                    Check.all(atEnd, run);
+                    Check.all(atEnd, run.state());
                 }
             } catch (Trouble trouble) {
                 throw explain(trouble);

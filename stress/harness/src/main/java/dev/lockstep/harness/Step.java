@@ -1,6 +1,6 @@
 package dev.lockstep.harness;
 
-import dev.lockstep.harness.internal.trace.TraceTable;
+import dev.lockstep.internal.Terminal;
 
 /**
  * One step that an actor took.
@@ -31,6 +31,6 @@ public record Step(
 
     /** Returns the operation and its paths, as a trace shows them. */
     public String text() {
-        return TraceTable.describe(op, path, target);
+        return Terminal.oneLine(op + (path.isEmpty() ? "" : " " + path) + (target.isEmpty() ? "" : " -> " + target));
     }
 }

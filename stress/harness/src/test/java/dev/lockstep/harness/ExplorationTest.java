@@ -166,7 +166,7 @@ class ExplorationTest {
     }
 
     @Test
-    void onlyASearchThroughEveryStateMeetsAStateBetweenIndependentSteps() {
+    void aSearchThroughEveryStateMeetsAStateBetweenIndependentSteps() {
         Exploration exploration = Exploration.named("states")
                 .actor("a", makes("a"))
                 .actor("b", makes("b"))
@@ -176,10 +176,12 @@ class ExplorationTest {
                                         || !Files.exists(state.root().resolve("b")))
                                 .isTrue());
 
-        assertThat(exploration.run().exhausted()).isTrue();
-        assertThat(exploration.throughEveryState().run().finding())
-                .map(Finding::schedule)
-                .contains("b");
+        ExplorationResult result = exploration.throughEveryState().run();
+
+        assertThat(result.finding()).map(Finding::schedule).contains("b");
+        assertThat(result.schedules())
+                .as("found by the search itself, and not by a spot check")
+                .isGreaterThan(1);
     }
 
     @Test

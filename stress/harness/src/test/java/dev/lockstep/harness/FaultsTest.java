@@ -96,7 +96,6 @@ class FaultsTest {
                         "create EACCES",
                         "create EIO",
                         "create EMFILE",
-                        "create ENOSPC",
                         "mkdir EACCES",
                         "mkdir EIO",
                         "mkdir ENOSPC",

@@ -6,12 +6,17 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.lockstep.harness.fixtures.Counter;
 import dev.lockstep.harness.fixtures.Setting;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplayTest {
     @Test
@@ -55,6 +60,64 @@ class ReplayTest {
 
         assertThat(finding.kind()).isEqualTo(Finding.Kind.MISFIT);
         assertThat(finding.message()).isEqualTo("The schedule does not fit at " + why);
+    }
+
+    private static Exploration sweep(boolean pauses) {
+        return Exploration.named("sweep")
+                .setup(root -> Files.createFile(root.resolve("old")))
+                .actor("sweep", sweeper(pauses))
+                .actor("add", ADDS)
+                .atEnd("what is added beside the old file is swept", ReplayTest::isSwept);
+    }
+
+    private static final Program<Boolean> ADDS = context -> {
+        boolean seen = Files.exists(context.root().resolve("old"));
+        Files.createFile(context.root().resolve("new"));
+        return seen;
+    };
+
+    private static Procedure sweeper(boolean pauses) {
+        return context -> {
+            try (DirectoryStream<Path> entries = Files.newDirectoryStream(context.root())) {
+                if (pauses) {
+                    context.pause("open");
+                }
+                for (Path entry : entries) {
+                    Files.delete(entry);
+                }
+            }
+        };
+    }
+
+    private static void isSwept(State state) {
+        assertThat(state.result("add", Boolean.class)
+                        && Files.exists(state.root().resolve("new")))
+                .isFalse();
+    }
+
+    /** The first release printed this schedule. It listed a directory in one step, as it opened it. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aScheduleOfVersion1StillFails(boolean pauses) throws IOException {
+        String released = "sweep add* sweep*";
+
+        assertThat(sweep(pauses).replay(released).finding())
+                .as("the released schedule")
+                .map(Finding::schedule)
+                .contains(released);
+        assertThat(sweep(pauses).replay("@2 " + released).finding()).isEmpty();
+        try (Stage stage = Stage.open("played")) {
+            Files.createFile(stage.root().resolve("old"));
+            stage.actor("sweep", sweeper(pauses));
+            stage.actor("add", ADDS);
+            stage.play(released);
+            assertThat(stage.root().resolve("new")).exists();
+        }
+    }
+
+    @Test
+    void aScheduleOfALaterReleaseIsRefused() {
+        assertThatThrownBy(() -> Counter.racy("counter").replay("@3 a*")).hasMessageContaining("knows @1 to @2");
     }
 
     @Test

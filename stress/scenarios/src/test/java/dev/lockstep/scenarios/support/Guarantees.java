@@ -56,10 +56,14 @@ public final class Guarantees {
 
     /** Begins an exploration that is held to the guarantees. */
     public static Exploration explore(String name, Contents contents) {
-        Guarantees guarantees = new Guarantees();
         return Exploration.named(name)
-                .setup(root -> guarantees.prepare(root, contents))
-                .afterEachStep("G1 to G8", guarantees::check);
+                .fixture(scene -> {
+                    Guarantees guarantees = new Guarantees();
+                    guarantees.prepare(scene.root(), contents);
+                    scene.afterEachStep("G1 to G8", guarantees::check);
+                })
+                // G5 is about one session at a time, and not about its lock files.
+                .throughEveryStateOfEach(STORE + "/*", "**.lock");
     }
 
     private StoreFiles prepare(Path root, Contents contents) throws IOException {
@@ -67,7 +71,7 @@ public final class Guarantees {
         contents.write(files);
         initial = OnDisk.listed(files.root());
         listed = new TreeMap<>(initial);
-        ended.clear();
+
         return files;
     }
 

@@ -2,7 +2,7 @@ package dev.lockstep.harness.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lockstep.harness.internal.ptrace.Orphans;
+import dev.lockstep.harness.internal.ptrace.process.Orphans;
 import dev.lockstep.internal.Terminal;
 import java.io.PrintWriter;
 import java.util.Objects;
@@ -15,7 +15,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "lockstep",
         description = "Finds an order of file operations in which unmodified programs go wrong.",
-        subcommands = {Explore.class, Replay.class},
+        subcommands = {ExploreCommand.class, ReplayCommand.class},
         mixinStandardHelpOptions = true,
         versionProvider = Main.class,
         scope = ScopeType.INHERIT,
@@ -23,8 +23,8 @@ import picocli.CommandLine.ScopeType;
         exitCodeList = {
             "0:exhausted, with no violation",
             "1:a violation or a deadlock",
-            "2:a usage or set-up error",
-            "3:no verdict: a budget ran out, an actor hung or was nondeterministic, or a call was not modelled"
+            "2:a usage or set-up error, or a command that cannot be run",
+            "3:no verdict: a budget ran out, an actor hung or was nondeterministic, or the search has a gap"
         })
 public final class Main implements IVersionProvider {
     public static void main(String[] arguments) {
@@ -49,7 +49,7 @@ public final class Main implements IVersionProvider {
             return command.execute(arguments);
         } catch (Abort abort) {
             tell(command, String.valueOf(abort.getMessage()));
-            return abort.verdict.exitCode;
+            return Verdict.UNUSABLE.exitCode;
         } catch (OutOfMemoryError e) {
             // The JVM's own exit code for this is 1, which would claim a violation.
             return refuse(command, "out of memory");

@@ -1,58 +1,63 @@
 package dev.lockstep.harness.internal.cli;
 
-import dev.lockstep.harness.ExplorationResult;
 import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.Trace;
-import dev.lockstep.harness.internal.trace.Reports;
+import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.explore.Summary;
+import dev.lockstep.harness.internal.results.Reports;
+import dev.lockstep.harness.internal.results.Wording;
 import dev.lockstep.internal.Terminal;
 import dev.lockstep.report.RaceResult;
 import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
-/**
- * A result as the command prints it.
- *
- * @param trace of the finding, or of a replay that passed
- */
-record Output(
-        Race race,
-        ExplorationResult result,
-        Verdict verdict,
-        @Nullable Trace trace) {
+/** A result as the command prints it. */
+record Output(Summary summary, Verdict verdict) {
     String text() {
-        Finding finding = result.finding().orElse(null);
+        String name = summary.plan().name();
+        Finding finding = Wording.finding(summary).orElse(null);
         if (finding == null) {
-            return Terminal.plain(
-                    trace == null
-                            ? result.toString()
-                            : Excerpt.draw(trace) + "\n" + race.name() + ": no finding in this schedule");
+            return Terminal.plain(trace().map(trace -> Excerpt.draw(trace) + "\n" + replayed())
+                    .orElse(Wording.pass(summary)));
         }
         String replay = finding.kind() == Finding.Kind.NONDETERMINISM
                 ? ""
-                : "\nReplay: lockstep replay " + shellWord(race.name()) + " --schedule '" + finding.schedule() + "'";
+                : "\nReplay: lockstep replay " + shellWord(name) + " --schedule '" + finding.schedule() + "'";
         return Terminal.plain((finding.message() + "\n\n" + Excerpt.draw(finding.trace()) + replay).stripTrailing());
     }
 
+    private String replayed() {
+        return summary.gaps().stream()
+                .filter(gap -> gap.kind() != Gap.Kind.ONE_SCHEDULE)
+                .map(gap -> "\n  " + Wording.of(gap))
+                .collect(Collectors.joining("", summary.plan().name() + ": no finding in this schedule", ""));
+    }
+
     String json() {
+        Optional<Finding> finding = Wording.finding(summary);
         return new RaceResult(
-                        race.name(),
-                        List.copyOf(race.file.actors().keySet()),
-                        word(verdict),
-                        result.schedules(),
-                        result.exhausted(),
-                        result.elapsed().toMillis() / 1000.0,
-                        result.bound(),
-                        result.gaps(),
-                        result.finding().map(finding -> word(finding.kind())).orElse(""),
-                        result.finding().map(Finding::message).orElse(""),
-                        trace == null ? "" : trace.schedule(),
-                        trace == null ? List.of() : Reports.steps(trace))
+                        summary.plan().name(),
+                        summary.plan().actorNames(),
+                        Wording.key(verdict),
+                        summary.schedules(),
+                        summary.exhausted(),
+                        summary.elapsed().toMillis() / 1000.0,
+                        Wording.bound(summary),
+                        Wording.gaps(summary),
+                        summary.endings(),
+                        finding.map(found -> Wording.key(found.kind())).orElse(""),
+                        finding.map(Finding::message).orElse(""),
+                        trace().map(Trace::schedule).orElse(""),
+                        trace().map(Reports::steps).orElse(List.of()))
                 .toJson();
     }
 
-    private static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
+    /** Of the finding, or of a replay that passed. */
+    private Optional<Trace> trace() {
+        return Optional.ofNullable(summary.finding())
+                .map(Finding::trace)
+                .or(() -> Optional.ofNullable(summary.replayed()));
     }
 
     private static String shellWord(String text) {

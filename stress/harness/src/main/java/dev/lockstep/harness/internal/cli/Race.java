@@ -1,33 +1,40 @@
 package dev.lockstep.harness.internal.cli;
 
-import dev.lockstep.harness.Exploration;
-import dev.lockstep.harness.Op;
-import dev.lockstep.harness.Outcome;
-import dev.lockstep.harness.Shell;
-import dev.lockstep.harness.State;
-import dev.lockstep.harness.Trace;
+import dev.lockstep.harness.Invariant;
+import dev.lockstep.harness.internal.driver.Sight;
+import dev.lockstep.harness.internal.explore.Explorer;
+import dev.lockstep.harness.internal.explore.Plan;
+import dev.lockstep.harness.internal.explore.PlanBuilder;
 import dev.lockstep.harness.internal.ptrace.NativeActor;
-import dev.lockstep.harness.internal.ptrace.Orphans;
 import dev.lockstep.harness.internal.ptrace.Script;
-import dev.lockstep.harness.internal.ptrace.ShellCommand;
+import dev.lockstep.harness.internal.ptrace.ShellComplaint;
+import dev.lockstep.harness.internal.ptrace.Support;
+import dev.lockstep.harness.internal.ptrace.process.Orphans;
+import dev.lockstep.harness.internal.ptrace.process.ShellCommand;
+import dev.lockstep.harness.internal.run.Check;
+import dev.lockstep.harness.internal.run.RunDirectories;
+import dev.lockstep.harness.internal.trace.Schedule;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 
-/** Turns a race file into an exploration. */
-final class Race {
+/** Turns a race file into a plan, and runs its set-up and its check. */
+final class Race implements Plan.Preparation {
     private static final int OUTPUT_BYTES = 4000;
-    private static final int CANNOT_EXECUTE = 126;
-    private static final int NOT_FOUND = 127;
 
     final RaceFile file;
     private final Duration patience;
-    private @Nullable Trace lastTrace;
-    private long scheduleStart;
+    private volatile boolean checkCanRun;
 
-    private record Finished(int code, String output) {}
+    private record Finished(int code, String output, Sight sight) {
+        Optional<String> complaint() {
+            return ShellComplaint.in(code, output);
+        }
+    }
 
     Race(RaceFile file, Duration patience) {
         this.file = file;
@@ -38,27 +45,27 @@ final class Race {
         return file.file().toString();
     }
 
-    Exploration exploration() {
-        Shell.obstacle().ifPresent(obstacle -> {
+    PlanBuilder plan() {
+        Support.obstacle().ifPresent(obstacle -> {
             throw Abort.unusable(obstacle);
         });
         Orphans.adopt();
-        Exploration exploration = Exploration.named(name())
-                .withoutReport()
-                .patience(patience)
-                .setupWithOut(this::setUp)
-                .atEnd("check", this::check);
-        file.actors().forEach((name, command) -> exploration.actor(name, Shell.command(command, file.directory())));
-        return exploration;
+        PlanBuilder plan = new PlanBuilder(name());
+        plan.patience(patience);
+        file.actors().forEach((name, command) -> plan.actor(name, NativeActor.driver(command, file.directory())));
+        return plan;
     }
 
-    /** The last schedule that ran to its end. */
-    Optional<Trace> lastTrace() {
-        return Optional.ofNullable(lastTrace);
-    }
-
-    Duration timeInSchedule() {
-        return Duration.ofNanos(System.nanoTime() - scheduleStart);
+    @Override
+    public Plan.Checks prepare(Path root, Path out) {
+        setUp(root, out);
+        var sight = new AtomicReference<>(Sight.NOTHING);
+        Invariant check = state -> {
+            Finished finished = run("check", file.check(), root, out);
+            sight.set(finished.sight());
+            judge(finished);
+        };
+        return new Plan.Checks(List.of(), List.of(new Check("check", check, sight::get)));
     }
 
     private void setUp(Path root, Path out) {
@@ -67,40 +74,48 @@ final class Race {
         if (setup.code() != 0) {
             throw Abort.unusable("setup exited with code " + setup.code() + lastLine(setup.output()));
         }
-        scheduleStart = System.nanoTime();
     }
 
-    private void check(State state) {
-        lastTrace = state.trace();
-        file.actors().keySet().forEach(actor -> checkThatItRan(actor, state));
-        Finished check = run("check", file.check(), state.root(), state.out());
+    private void judge(Finished check) {
+        Optional<String> complaint = check.complaint();
+        if (complaint.isPresent() && !checkCanRun && !checkRunsElsewhere()) {
+            throw Abort.unusable("cannot run check: " + complaint.get());
+        }
+        checkCanRun = true;
         if (check.code() != 0) {
             throw new AssertionError(check.output().isBlank() ? "exit code " + check.code() : check.output());
         }
     }
 
-    /** A mistyped command is a set-up error, whatever the check makes of it. */
-    private void checkThatItRan(String actor, State state) {
-        boolean touchedRoot =
-                state.trace().steps().stream().anyMatch(step -> step.actor().equals(actor) && step.op() != Op.EXIT);
-        if (touchedRoot || !(state.outcome(actor) instanceof Outcome.Exited exited)) {
-            return;
-        }
-        if (exited.code() == NOT_FOUND || exited.code() == CANNOT_EXECUTE) {
-            throw Abort.unusable("actor " + actor + " could not run its command" + lastLine(exited.stderr()));
+    /** A check may run a program that the actors have taken away, which is a finding and no typing error. */
+    private boolean checkRunsElsewhere() {
+        var runs = new AtomicBoolean();
+        Invariant tryCheck = state -> runs.set(run("check", file.check(), state.root(), state.out())
+                .complaint()
+                .isEmpty());
+        Plan inTurn = plan().build((root, out) -> {
+            setUp(root, out);
+            return new Plan.Checks(List.of(), List.of(new Check("check", tryCheck)));
+        });
+        Explorer.replay(inTurn, Schedule.parse(""));
+        try (RunDirectories alone = RunDirectories.create()) {
+            setUp(alone.root(), alone.out());
+            Finished check = run("check", file.check(), alone.root(), alone.out());
+            return runs.get() || (check.code() == 0 && check.complaint().isEmpty());
         }
     }
 
     private Finished run(String what, String command, Path root, Path out) {
         if (command.isEmpty()) {
-            return new Finished(0, "");
+            return new Finished(0, "", Sight.NOTHING);
         }
         Path log = out.resolveSibling(what + ".log");
+        var shell = new ShellCommand(command, file.directory(), NativeActor.environment(root, out), log, log);
         try {
-            int code = Script.run(
-                    new ShellCommand(command, file.directory(), NativeActor.environment(root, out), log, log),
-                    patience);
-            return new Finished(code, code == 0 ? "" : NativeActor.tail(log, OUTPUT_BYTES));
+            Script.Watched ended = what.equals("check")
+                    ? Script.watch(shell, patience)
+                    : new Script.Watched(Script.run(shell, patience), Sight.NOTHING);
+            return new Finished(ended.code(), NativeActor.tail(log, OUTPUT_BYTES), ended.sight());
         } catch (TimeoutException e) {
             throw Abort.unusable(what + " " + e.getMessage() + " and did not finish");
         } catch (IllegalStateException e) {

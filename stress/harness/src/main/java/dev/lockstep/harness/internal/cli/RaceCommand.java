@@ -1,17 +1,18 @@
 package dev.lockstep.harness.internal.cli;
 
-import dev.lockstep.harness.Exploration;
-import dev.lockstep.harness.ExplorationResult;
-import dev.lockstep.harness.Finding;
-import dev.lockstep.harness.Trace;
-import dev.lockstep.harness.internal.trace.RecordedTrace;
-import dev.lockstep.harness.internal.trace.Reports;
+import static java.util.Objects.requireNonNull;
+
+import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.explore.PlanBuilder;
+import dev.lockstep.harness.internal.explore.Progress;
+import dev.lockstep.harness.internal.explore.Summary;
+import dev.lockstep.harness.internal.results.Reports;
+import dev.lockstep.harness.internal.results.Wording;
 import dev.lockstep.report.HtmlReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -57,21 +58,17 @@ abstract class RaceCommand implements Callable<Integer> {
     @Nullable
     Path scratch;
 
-    abstract ExplorationResult run(Race race, Exploration exploration);
+    abstract Summary run(PlanBuilder plan, Race race, Progress progress);
 
     /** Whether a result with no finding is a pass. */
-    abstract boolean isComplete(ExplorationResult result);
-
-    /** The trace to show when there is no finding. */
-    abstract Optional<Trace> passingTrace(Race race);
+    abstract boolean isComplete(Summary summary);
 
     @Override
     public Integer call() {
         var race = new Race(RaceFile.read(file), patience);
-        Exploration exploration = race.exploration().maxSteps(maxSteps).progress(this::tell);
-        if (out != null) {
-            exploration.reportTo(writableDirectory("--out", out));
-        }
+        PlanBuilder plan = race.plan();
+        plan.maxSteps(maxSteps);
+        Reports reports = out == null ? null : new Reports(writableDirectory("--out", out));
         if (scratch != null) {
             System.setProperty(
                     "lockstep.tmpdir", writableDirectory("--scratch", scratch).toString());
@@ -79,30 +76,30 @@ abstract class RaceCommand implements Callable<Integer> {
         if (race.file.check().isEmpty()) {
             tell("warning: " + file + " has no check, so only a deadlock can fail it");
         }
-        ExplorationResult result = run(race, exploration);
-        Optional<Finding> finding = result.finding();
-        Verdict verdict = finding.map(Verdict::of).orElse(isComplete(result) ? Verdict.PASSED : Verdict.INCONCLUSIVE);
-        if (verdict == Verdict.UNUSABLE) {
-            throw Abort.unusable(finding.orElseThrow().message());
+        Summary summary = run(plan, race, Wording.progress(race.name(), this::tell));
+        for (Gap gap : summary.gaps()) {
+            if (gap.kind() == Gap.Kind.NEVER_RAN) {
+                throw Abort.unusable(Wording.of(gap));
+            }
         }
-        var output = new Output(
-                race,
-                result,
-                verdict,
-                finding.map(Finding::trace).or(() -> passingTrace(race)).orElse(null));
+        Verdict verdict = Verdict.of(summary, isComplete(summary));
+        if (verdict == Verdict.UNUSABLE) {
+            throw Abort.unusable(requireNonNull(summary.finding()).message());
+        }
+        var output = new Output(summary, verdict);
         spec.commandLine().getOut().println(json ? output.json() : output.text());
-        if (out != null) {
-            writePage(out, race, finding.isPresent());
+        if (reports != null) {
+            writePage(reports, summary);
         }
         return verdict.exitCode;
     }
 
-    private void writePage(Path directory, Race race, boolean found) {
-        if (!found) {
-            passingTrace(race)
-                    .ifPresent(trace -> new Reports(directory).writeTimeline(race.name(), "", (RecordedTrace) trace));
+    private void writePage(Reports reports, Summary summary) {
+        reports.writeExploration(summary);
+        if (summary.finding() == null && summary.replayed() != null) {
+            reports.writeTimeline(summary.plan().name(), "", summary.replayed());
         }
-        tell("wrote " + HtmlReport.write(directory));
+        tell("wrote " + HtmlReport.write(reports.directory()));
     }
 
     private void tell(String line) {

@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.cli;
 
 import dev.lockstep.harness.Finding;
+import dev.lockstep.harness.internal.explore.Summary;
 
 /** What the command concludes, and its exit code. */
 enum Verdict {
@@ -9,17 +10,20 @@ enum Verdict {
     UNUSABLE(2),
     INCONCLUSIVE(3);
 
-    private static final String DID_NOT_REPEAT = "an actor or an invariant is nondeterministic.";
-
     final int exitCode;
 
     Verdict(int exitCode) {
         this.exitCode = exitCode;
     }
 
-    static Verdict of(Finding finding) {
+    /** @param complete whether it is a pass if nothing was found */
+    static Verdict of(Summary summary, boolean complete) {
+        Finding finding = summary.finding();
+        if (finding == null) {
+            return complete ? PASSED : INCONCLUSIVE;
+        }
         return switch (finding.kind()) {
-            case VIOLATION, DEADLOCK -> finding.message().endsWith(DID_NOT_REPEAT) ? INCONCLUSIVE : FAILED;
+            case VIOLATION, DEADLOCK -> summary.repeats() ? FAILED : INCONCLUSIVE;
             case MISFIT -> UNUSABLE;
             case CRASH, NONDETERMINISM, ENDLESS -> INCONCLUSIVE;
         };

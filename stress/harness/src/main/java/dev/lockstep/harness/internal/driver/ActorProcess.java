@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.driver;
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Outcome;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +26,14 @@ public interface ActorProcess extends AutoCloseable {
      */
     StepResult grant();
 
-    /** Makes the pending step fail with an error that {@link Operation#canFailWith} allows. */
+    /** Makes the pending step fail with an error that {@link CallErrors#accepts}. */
     StepResult fail(IoError error);
+
+    /** Answers the pending lock with {@code EDEADLK}. The kernel cannot, since no actor really waits in it. */
+    StepResult refuseDeadlock();
+
+    /** Says what the steps from now on mean. */
+    default void speak(Dialect dialect) {}
 
     /** Kills the actor before its pending step, and returns once its locks are free. */
     void kill();
@@ -42,6 +49,16 @@ public interface ActorProcess extends AutoCloseable {
     /** Returns, once each, what the actor did that no step describes. A search is then not exhaustive. */
     default List<String> takeUnmodelled() {
         return List.of();
+    }
+
+    /** Returns false if the actor has surely not used the times in the attributes that it has read. */
+    default boolean mayHaveReadTimes() {
+        return true;
+    }
+
+    /** Returns, once the actor has ended, the shell's complaint if it could not run a command. */
+    default Optional<String> couldNotRun() {
+        return Optional.empty();
     }
 
     /** Returns whether {@link #kill} only imitates a SIGKILL. */

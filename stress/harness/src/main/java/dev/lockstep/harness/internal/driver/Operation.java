@@ -2,7 +2,9 @@ package dev.lockstep.harness.internal.driver;
 
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Op;
+import java.util.EnumSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A step as every driver describes it.
@@ -13,8 +15,18 @@ import java.util.Set;
  * @param handle the open file that the step works on, as an earlier {@link StepResult#opened} named it, or {@link
  *     #NO_HANDLE}. Duplicated and inherited descriptors share one handle.
  * @param source the open file that a {@code WRITE} copies from, or {@link #NO_HANDLE}
+ * @param errors what the call behind the step can fail with
+ * @param waitsFor is there for a lock that would wait and belongs to the process, which the kernel may refuse
  */
-public record Operation(Op op, String path, String target, long handle, long source, Set<Flag> flags) {
+public record Operation(
+        Op op,
+        String path,
+        String target,
+        long handle,
+        long source,
+        Set<Flag> flags,
+        Set<IoError> errors,
+        @Nullable Range waitsFor) {
     public static final long NO_HANDLE = -1;
 
     public enum Flag {
@@ -24,6 +36,8 @@ public record Operation(Op op, String path, String target, long handle, long sou
         APPEND,
         /** A link in the last place is not followed. Steps that work on names, such as {@code DELETE}, imply it. */
         NOFOLLOW,
+        /** {@code LINK} follows a link in the last place of its first path. */
+        FOLLOW,
         /** The lock would wait. */
         BLOCKING,
         /** The lock belongs to the process, as with {@code fcntl}, and not to the open file, as with {@code flock}. */
@@ -31,41 +45,76 @@ public record Operation(Op op, String path, String target, long handle, long sou
         /** Locks may survive this release: it closes one of two descriptors, ends a child, or unlocks a range. */
         PARTIAL,
         /** {@code RENAME} swaps the two names. */
-        EXCHANGE
+        EXCHANGE,
+        /** The file is opened for writing. */
+        WRITABLE,
+        /** {@code READ} runs the file as a program. */
+        RUNS,
+        /** {@code READ} maps the file, so later reads are no steps. */
+        MAPS,
+        /** Besides what it says, the step may release any lock of the actor. */
+        RELEASES,
+        /** {@code LIST} only opens the directory. */
+        OPENS_ONLY,
+        /** The driver sorts the directory's entries, and the actor never sees their own order. */
+        SORTS,
+        /** Version 1 had no such step, so its schedules do not count it. */
+        SINCE_VERSION_2
     }
+
+    /** The bytes from {@code first} to {@code last}, both included, that a process asks for. */
+    public record Range(long process, long first, long last) {}
 
     public static Operation on(Op op, String path, Flag... flags) {
         return onHandle(op, path, NO_HANDLE, flags);
     }
 
     public static Operation onHandle(Op op, String path, long handle, Flag... flags) {
-        return new Operation(op, path, "", handle, NO_HANDLE, Set.of(flags));
+        return new Operation(op, path, "", handle, NO_HANDLE, Set.of(flags), CallErrors.usual(op, handle), null);
     }
 
     public static Operation between(Op op, String path, String target, Flag... flags) {
-        return new Operation(op, path, target, NO_HANDLE, NO_HANDLE, Set.of(flags));
+        return new Operation(
+                op, path, target, NO_HANDLE, NO_HANDLE, Set.of(flags), CallErrors.usual(op, NO_HANDLE), null);
     }
 
     public static Operation exit(Flag... flags) {
         return on(Op.EXIT, "", flags);
     }
 
+    public Operation with(Flag flag) {
+        Set<Flag> more = EnumSet.of(flag);
+        more.addAll(flags);
+        return new Operation(op, path, target, handle, source, more, errors, waitsFor);
+    }
+
+    public Operation without(Flag flag) {
+        if (!has(flag)) {
+            return this;
+        }
+        Set<Flag> fewer = EnumSet.copyOf(flags);
+        fewer.remove(flag);
+        return new Operation(op, path, target, handle, source, fewer, errors, waitsFor);
+    }
+
+    public Operation copyingFrom(long from) {
+        return new Operation(op, path, target, handle, from, flags, errors, waitsFor);
+    }
+
+    public Operation failingOnlyWith(IoError... possible) {
+        return new Operation(op, path, target, handle, source, flags, Set.of(possible), waitsFor);
+    }
+
+    public Operation waitingFor(Range range) {
+        return new Operation(op, path, target, handle, source, flags, errors, range);
+    }
+
     public boolean has(Flag flag) {
         return flags.contains(flag);
     }
 
-    /** Returns whether a real system could answer this step with that error. */
-    public boolean canFailWith(IoError error) {
-        return switch (op) {
-            case PAUSE, EXIT, KILL, UNLOCK, CLOSE -> false;
-            case CREATE -> true;
-            case OPEN -> error != IoError.ENOSPC;
-            case LIST -> error == IoError.EIO || (handle == NO_HANDLE && error != IoError.ENOSPC);
-            case WRITE, SYNC -> error == IoError.EIO || error == IoError.ENOSPC;
-            case MKDIR, RENAME, LINK, SYMLINK -> error != IoError.EMFILE;
-            case READ, LOCK_SHARED, LOCK_EXCLUSIVE -> error == IoError.EIO;
-            case STAT, ACCESS, DELETE, READLINK, SETATTR, TRUNCATE ->
-                error == IoError.EIO || (handle == NO_HANDLE && error == IoError.EACCES);
-        };
+    /** The first version of the notation that counts this step. */
+    public int version() {
+        return has(Flag.SINCE_VERSION_2) ? 2 : 1;
     }
 }

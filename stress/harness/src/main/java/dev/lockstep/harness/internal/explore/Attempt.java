@@ -1,25 +1,47 @@
 package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.Finding;
+import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.footprint.Aspects;
+import dev.lockstep.harness.internal.footprint.Mark;
+import dev.lockstep.harness.internal.run.Ending;
+import dev.lockstep.harness.internal.run.Event;
 import dev.lockstep.harness.internal.run.Trouble;
-import dev.lockstep.harness.internal.search.Event;
 import dev.lockstep.harness.internal.search.Strategy;
+import dev.lockstep.harness.internal.search.WrittenOrder;
 import dev.lockstep.harness.internal.trace.RecordedTrace;
 import dev.lockstep.harness.internal.trace.Schedule;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One schedule that has been run, and what went wrong in it if anything did. */
+/**
+ * One schedule that has been run, and what went wrong in it if anything did.
+ *
+ * @param end is there if the schedule ran to its end and passed
+ */
 record Attempt(
+        Lens lens,
         RecordedTrace trace,
         List<Event> events,
-        @Nullable FaultSite site,
-        @Nullable Trouble trouble) {
+        List<Ending> endings,
+        List<Gap> gaps,
+        boolean killModelled,
+        @Nullable Trouble trouble,
+        @Nullable End end) {
+    /** @param checkedEachStep whether an invariant looked after each step */
+    record End(
+            Aspects aspects,
+            Set<Mark> seenByActors,
+            Set<Mark> seenByChecks,
+            boolean sortingHidAnOrder,
+            boolean checkedEachStep) {}
+
     int switches() {
         return (int) IntStream.range(1, events.size())
                 .filter(index ->
-                        events.get(index).actor() != events.get(index - 1).actor())
+                        events.get(index).task() != events.get(index - 1).task())
                 .count();
     }
 
@@ -27,14 +49,29 @@ record Attempt(
         return (int) IntStream.range(1, events.size())
                 .filter(index -> {
                     Event before = events.get(index - 1);
-                    return events.get(index).actor() != before.actor()
-                            && Strategy.contains(before.enabledAfter(), before.actor());
+                    return events.get(index).task() != before.task()
+                            && before.enabledAfter().get(before.task());
                 })
                 .count();
     }
 
-    Schedule schedule() {
-        return Schedule.joining(trace.moves());
+    Strategy again() {
+        return WrittenOrder.asFarAsItFits(trace.moves(), trace.actors());
+    }
+
+    /** Takes the indexes of its steps. */
+    Strategy reordered(List<Integer> order) {
+        return WrittenOrder.asFarAsItFits(
+                order.stream()
+                        .map(events::get)
+                        .map(event -> new Schedule.Turn(
+                                event.step().actor(), 1, event.choice().move()))
+                        .toList(),
+                trace.actors());
+    }
+
+    Attempt failingWith(Trouble found) {
+        return new Attempt(lens, trace, events, endings, gaps, killModelled, found, null);
     }
 
     @Nullable

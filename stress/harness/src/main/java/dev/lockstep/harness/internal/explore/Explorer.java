@@ -1,170 +1,213 @@
 package dev.lockstep.harness.internal.explore;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.lockstep.harness.Finding;
-import dev.lockstep.harness.internal.run.Trouble;
+import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.footprint.StatesToMeet;
+import dev.lockstep.harness.internal.run.Menu;
 import dev.lockstep.harness.internal.search.BoundedDpor;
 import dev.lockstep.harness.internal.search.BruteForce;
 import dev.lockstep.harness.internal.search.Dpor;
 import dev.lockstep.harness.internal.search.Pct;
-import dev.lockstep.harness.internal.search.Replay;
 import dev.lockstep.harness.internal.search.Strategy;
+import dev.lockstep.harness.internal.search.TreeSearch;
+import dev.lockstep.harness.internal.search.WrittenOrder;
+import dev.lockstep.harness.internal.trace.Move;
 import dev.lockstep.harness.internal.trace.Schedule;
 import java.math.BigInteger;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Searches without a fault and then with each one, until a finding, the end of a budget, or the end of the space. */
+/** Searches until a finding, the end of a budget, or the end of the space. */
 public final class Explorer {
-    private static final long RANDOM_SCHEDULES = 1000;
-    private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(5);
-
     private final Plan plan;
     private final Runner runner;
-    private final List<String> gaps = new ArrayList<>();
-    private final long start = System.nanoTime();
-    private long lastProgress = start;
-    private long schedules;
+    private final Trials trials;
+    private final Comparison comparison;
+    private Lens lens = Lens.PLAIN;
     private BigInteger orders = BigInteger.ZERO;
-    private @Nullable Attempt latest;
+    private boolean triedEveryCombination = true;
 
-    private Explorer(Plan plan, Runner runner) {
+    private Explorer(Plan plan, Runner runner, Progress progress) {
         this.plan = plan;
         this.runner = runner;
+        trials = new Trials(plan, runner, progress);
+        comparison = new Comparison(trials);
     }
 
-    public static Summary search(Plan plan) {
+    public static Summary search(Plan plan, Progress progress) {
         try (Runner runner = new Runner(plan)) {
-            Explorer explorer = new Explorer(plan, runner);
-            if (plan.seed == null) {
-                explorer.exhaust();
-            } else {
-                explorer.sample(new Pct(plan.seed, plan.actors.size()));
-            }
-            runner.idle.forEach(actor -> explorer.gaps.add(actor + " was never seen to touch a file under the root"));
-            Duration elapsed = explorer.elapsed();
-            return explorer.summary(plan.bound(runner.killsModelled), elapsed, explorer.conclude());
+            return new Explorer(plan, runner, progress).search();
         }
     }
 
     public static Summary replay(Plan plan, Schedule schedule) {
+        long start = System.nanoTime();
         try (Runner runner = new Runner(plan)) {
-            Explorer explorer = new Explorer(plan, runner);
-            Attempt attempt = runner.run(Replay.exactly(schedule, plan.actorNames()), null);
-            explorer.schedules = 1;
-            explorer.gaps.add("only one schedule was replayed");
-            return explorer.summary(
-                    runner.killsModelled ? "replay with a modelled kill" : "replay",
-                    explorer.elapsed(),
-                    attempt.finding());
+            Attempt attempt = runner.run(
+                    WrittenOrder.exactly(schedule.turns(), plan.actorNames()),
+                    new Lens(schedule.dialect(), Set.of(), Menu.STEPS_ONLY));
+            Tally tally = new Tally(plan.actorNames());
+            tally.add(attempt, true);
+            List<Gap> gaps = new ArrayList<>(List.of(Gap.of(Gap.Kind.ONE_SCHEDULE)));
+            gaps.addAll(attempt.gaps());
+            gaps.addAll(tally.hasHopelessActor() ? tally.neverRan() : List.of());
+            return new Summary(
+                    plan,
+                    1,
+                    gaps,
+                    List.of(new Bound.Replayed(attempt.killModelled())),
+                    Duration.ofNanos(System.nanoTime() - start),
+                    attempt.finding(),
+                    true,
+                    attempt.end() != null,
+                    tally.endings(),
+                    plan.search().countOrders() ? BigInteger.ZERO : null,
+                    attempt.trace());
         }
     }
 
-    private void exhaust() {
-        boolean goOn = exhaust(null);
-        for (FaultSite site : List.copyOf(runner.sites)) {
-            goOn = goOn && exhaust(site);
+    private Summary search() {
+        Attempt failed = failureOf(this::cover);
+        Duration elapsed = trials.elapsed();
+        Attempt latest = trials.latest();
+        if (failed == null && latest != null) {
+            // A search may never have shared a prefix between two schedules, and so never seen a step twice.
+            failed = failureOf(() -> trials.repeat(latest));
+        }
+        if (!trials.tally.neverRan().isEmpty() && !trials.tally.hasHopelessActor()) {
+            giveEachActorTheFirstTurn();
+        }
+        Shrinker.Result shrunk = failed == null ? null : Shrinker.shrink(runner, failed);
+        List<Gap> gaps = new ArrayList<>(trials.gaps());
+        gaps.addAll(trials.tally.neverRan());
+        gaps.addAll(failed == null ? trials.tally.vacuity() : List.of());
+        return new Summary(
+                plan,
+                trials.schedules(),
+                gaps,
+                bounds(),
+                elapsed,
+                shrunk == null ? null : shrunk.finding(),
+                shrunk == null || shrunk.repeats(),
+                true,
+                trials.tally.endings(),
+                plan.search().countOrders() ? orders : null,
+                null);
+    }
+
+    private static @Nullable Attempt failureOf(Runnable work) {
+        try {
+            work.run();
+            return null;
+        } catch (Trials.Halt halt) {
+            return halt.failed;
         }
     }
 
-    private boolean exhaust(@Nullable FaultSite site) {
-        int actors = plan.actors.size();
-        Strategy strategy = plan.bruteForce
-                ? new BruteForce(actors, plan.preemptions)
-                : plan.preemptions == Plan.UNBOUNDED ? new Dpor(actors) : new BoundedDpor(actors, plan.preemptions);
+    /** A search that ends early may only have met orders in which another actor had taken the program away. */
+    private void giveEachActorTheFirstTurn() {
+        for (String actor : plan.actorNames()) {
+            var first = List.of(new Schedule.Turn(actor, Schedule.ALL, Move.STEP));
+            trials.tally.add(runner.run(WrittenOrder.asFarAsItFits(first, plan.actorNames()), Lens.PLAIN), false);
+        }
+    }
+
+    private void cover() {
+        Long seed = plan.search().seed();
+        Menu withFaults = plan.faults().isEmpty() ? Menu.STEPS_ONLY : Faults.anywhere(plan);
+        if (seed != null) {
+            sample(new Pct(seed), withFaults);
+            return;
+        }
+        // The tree with faults holds the one without, but a finding that needs no fault is the better one.
+        for (Menu menu : new LinkedHashSet<>(List.of(Menu.STEPS_ONLY, withFaults))) {
+            lens = lens.offering(menu);
+            Lens used;
+            do {
+                used = lens;
+                try {
+                    pass();
+                } catch (Comparison.SomeoneLooks looks) {
+                    lens = used.watching(looks.subjects);
+                }
+            } while (!lens.equals(used));
+        }
+    }
+
+    private void sample(Strategy strategy, Menu menu) {
+        lens = lens.offering(menu);
         while (strategy.nextSchedule()) {
-            if (!runOne(strategy, site)) {
-                return false;
-            }
-            if (plan.countOrders
-                    && strategy instanceof Dpor dpor
-                    && (site == null || hadFault(requireNonNull(latest)))) {
+            noticeSorting(trials.explore(strategy, lens));
+        }
+    }
+
+    /** Searches the whole tree once. It may find that a finer lens is needed. */
+    private void pass() {
+        Plan.Search search = plan.search();
+        TreeSearch tree = search.bruteForce()
+                ? new BruteForce(search.preemptions())
+                : search.preemptions() == Plan.Search.UNBOUNDED ? new Dpor() : new BoundedDpor(search.preemptions());
+        Variations variations = new Variations(trials, comparison);
+        SpotChecks spotChecks = new SpotChecks(comparison);
+        Lens used = lens;
+        orders = BigInteger.ZERO;
+        while (tree.nextSchedule()) {
+            Attempt attempt = trials.explore(tree, used);
+            noticeSorting(attempt);
+            if (search.countOrders() && tree instanceof Dpor dpor) {
                 orders = orders.add(dpor.ordersCovered());
             }
-        }
-        return true;
-    }
-
-    private static boolean hadFault(Attempt attempt) {
-        return attempt.trace().moves().stream().anyMatch(move -> move.fault() != null);
-    }
-
-    /** Takes the fault sites in rounds, so that any budget is spread over them. */
-    private void sample(Pct strategy) {
-        Deque<FaultSite> round = new ArrayDeque<>();
-        while (strategy.nextSchedule()) {
-            FaultSite site = round.poll();
-            if (!runOne(strategy, site)) {
-                return;
-            }
-            if (site == null) {
-                round.addAll(runner.sites);
+            if (attempt.end() != null && !search.bruteForce() && !tree.wasRedundant()) {
+                Rivals rivals = Rivals.in(attempt, attempt.end());
+                variations.tryEachPair(rivals);
+                spotChecks.offer(rivals);
             }
         }
+        triedEveryCombination = variations.tryCombinations();
+        spotChecks.run();
     }
 
-    /** Returns whether the search may go on. */
-    private boolean runOne(Strategy strategy, @Nullable FaultSite site) {
-        boolean needsBudget = plan.seed != null && plan.time == null && plan.maxSchedules == Long.MAX_VALUE;
-        if (schedules >= (needsBudget ? RANDOM_SCHEDULES : plan.maxSchedules)) {
-            gaps.add("the schedule budget ran out");
-            return false;
+    private void noticeSorting(Attempt attempt) {
+        if (attempt.end() != null && attempt.end().sortingHidAnOrder()) {
+            lens = lens.withoutSorting();
         }
-        if (schedules > 0 && plan.time != null && elapsed().compareTo(plan.time) >= 0) {
-            gaps.add("the time budget ran out");
-            return false;
-        }
-        latest = runner.run(strategy, site);
-        schedules++;
-        if (System.nanoTime() - lastProgress >= PROGRESS_NANOS) {
-            lastProgress = System.nanoTime();
-            plan.progress.accept(plan.name + ": " + schedules + (schedules == 1 ? " schedule in " : " schedules in ")
-                    + elapsed().toSeconds() + " s"
-                    + (site == null
-                            ? ""
-                            : ", now with " + site.fault() + " at step " + (site.nth() + 1) + " of "
-                                    + plan.actorNames().get(site.actor())));
-        }
-        return latest.trouble() == null;
     }
 
-    private @Nullable Finding conclude() {
-        Attempt attempt = requireNonNull(latest);
-        Trouble trouble = attempt.trouble();
-        if (trouble == null) {
-            // A search may never have shared a prefix between two schedules, and so never seen a step twice.
-            return repeat(attempt);
+    private List<Bound> bounds() {
+        Plan.Search search = plan.search();
+        List<Bound> bounds = new ArrayList<>();
+        if (search.preemptions() != Plan.Search.UNBOUNDED) {
+            bounds.add(new Bound.Preemptions(search.preemptions()));
         }
-        boolean shrinkable = trouble.kind() == Finding.Kind.VIOLATION || trouble.kind() == Finding.Kind.DEADLOCK;
-        return shrinkable ? new Shrinker(runner, plan.actorNames(), attempt).shrink() : attempt.finding();
-    }
-
-    private @Nullable Finding repeat(Attempt first) {
-        Attempt second = runner.run(Replay.asFarAsItFits(first.schedule(), plan.actorNames()), null);
-        try {
-            for (int step = 0;
-                    step < Math.min(first.events().size(), second.events().size());
-                    step++) {
-                second.events().get(step).checkRepeats(first.events().get(step));
+        if (search.seed() != null) {
+            bounds.add(new Bound.Sampled(search.seed()));
+        }
+        plan.faults().forEach((actor, faults) -> {
+            if (faults.contains(Move.KILL)) {
+                bounds.add(new Bound.Kills(actor, trials.tally.killModelled()));
             }
-        } catch (Trouble nondeterministic) {
-            return nondeterministic.with(second.trace());
+            List<IoError> errors = faults.stream()
+                    .flatMap(fault -> fault instanceof Move.Fail fail ? Stream.of(fail.error()) : Stream.empty())
+                    .toList();
+            if (!errors.isEmpty()) {
+                bounds.add(new Bound.Errors(actor, errors));
+            }
+        });
+        if (trials.tally.hadStatesOnTheWay() && !search.bruteForce() && search.seed() == null) {
+            if (plan.states() instanceof StatesToMeet.OfEach each) {
+                bounds.add(new Bound.StatesOfEach(each.glob(), each.ignoring()));
+            } else if (plan.states() instanceof StatesToMeet.Some) {
+                bounds.add(new Bound.SomeStates());
+            }
         }
-        return second.finding();
-    }
-
-    private Duration elapsed() {
-        return Duration.ofNanos(System.nanoTime() - start);
-    }
-
-    private Summary summary(String bound, Duration elapsed, @Nullable Finding finding) {
-        runner.unmodelled.forEach(what -> gaps.add("not modelled: " + what));
-        return new Summary(schedules, List.copyOf(gaps), bound, elapsed, finding, plan.countOrders ? orders : null);
+        if (!triedEveryCombination) {
+            bounds.add(new Bound.MarksInPairs());
+        }
+        return bounds;
     }
 }

@@ -1,112 +1,91 @@
 package dev.lockstep.harness.internal.explore;
 
-import dev.lockstep.harness.Exploration;
 import dev.lockstep.harness.internal.driver.Driver;
+import dev.lockstep.harness.internal.footprint.StatesToMeet;
 import dev.lockstep.harness.internal.run.Check;
-import dev.lockstep.harness.internal.run.Run;
-import dev.lockstep.harness.internal.trace.Fault;
-import dev.lockstep.harness.internal.trace.Reports;
+import dev.lockstep.harness.internal.run.RunOptions;
+import dev.lockstep.harness.internal.trace.Move;
 import dev.lockstep.harness.internal.trace.Schedule;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.EnumSet;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The settings that an exploration has been given. */
-public final class Plan {
-    public static final int UNBOUNDED = Integer.MAX_VALUE;
+/**
+ * What to explore, and how. It holds no state, so schedules share nothing through it.
+ *
+ * @param faults what each actor may suffer, once in a schedule
+ */
+public record Plan(
+        String name,
+        Map<String, Driver> actors,
+        Preparation preparation,
+        @Nullable Recovery recovery,
+        Search search,
+        Map<String, List<Move>> faults,
+        StatesToMeet states,
+        RunOptions options,
+        Budget budget) {
+    /** Fills an empty root for one schedule, and returns the checks of that schedule. */
+    @FunctionalInterface
+    public interface Preparation {
+        Checks prepare(Path root, Path out) throws Exception;
+    }
 
-    public final String name;
-    public final List<Check> eachStep = new ArrayList<>();
-    public final List<Check> atEnd = new ArrayList<>();
-    public Exploration.SetupWithOut setup = (root, out) -> {};
-    public @Nullable Recovery recovery;
-    public int preemptions = UNBOUNDED;
-    public @Nullable Long seed;
-    public boolean bruteForce;
-    public boolean cold;
-    public boolean realKills;
-    public boolean everyState;
-    public boolean countOrders;
-    public long maxSchedules = Long.MAX_VALUE;
-    public @Nullable Duration time;
-    public int maxSteps = 10_000;
-    public Duration patience = Run.Options.defaultPatience();
-    public Consumer<String> progress = line -> System.err.println(line);
-    public @Nullable Reports reports = Reports.configured().orElse(null);
-
-    final Map<String, Driver> actors = new LinkedHashMap<>();
-    final Map<String, Set<Fault>> faults = new LinkedHashMap<>();
+    public record Checks(List<Check> eachStep, List<Check> atEnd) {}
 
     public record Recovery(String name, Driver driver, Check afterwards) {}
 
-    public Plan(String name) {
-        this.name = name;
+    /** Only a random search has a seed. */
+    public record Search(int preemptions, @Nullable Long seed, boolean bruteForce, boolean countOrders) {
+        public static final int UNBOUNDED = Integer.MAX_VALUE;
     }
 
-    public void addActor(String actor, Driver driver) {
-        Schedule.checkActorName(actor, actors.keySet());
-        actors.put(actor, driver);
-    }
+    /**
+     * When to stop.
+     *
+     * @param time after which no schedule is started
+     * @param longestSchedule after which one that has started is given up
+     * @param wantsVerdict whether going on is of little use once the search can no longer pass
+     */
+    public record Budget(
+            long schedules,
+            @Nullable Duration time,
+            int steps,
+            @Nullable Duration longestSchedule,
+            boolean wantsVerdict) {}
 
-    public void addFaults(String actor, Collection<Fault> more) {
-        faults.computeIfAbsent(actor, unused -> EnumSet.noneOf(Fault.class)).addAll(more);
-    }
-
-    public List<String> actorNames() {
-        return List.copyOf(actors.keySet());
-    }
-
-    void validate() {
-        refuseIf(actors.isEmpty(), "it has no actor");
-        faults.keySet()
-                .forEach(actor -> refuseIf(
-                        !actors.containsKey(actor), "it has faults for " + actor + ", which is none of its actors"));
+    public Plan {
+        actors = Collections.unmodifiableMap(new LinkedHashMap<>(actors));
+        faults = Collections.unmodifiableMap(new LinkedHashMap<>(faults));
+        boolean changesTheSearch = search.bruteForce() || search.preemptions() != Search.UNBOUNDED;
+        refuseIf(actors.isEmpty(), name, "it has no actor");
+        for (String actor : faults.keySet()) {
+            refuseIf(!actors.containsKey(actor), name, "it has faults for " + actor + ", which is none of its actors");
+        }
         refuseIf(
-                seed != null && (bruteForce || preemptions != UNBOUNDED),
+                search.seed() != null && changesTheSearch,
+                name,
                 "a random search takes no preemption bound and no brute force");
         refuseIf(
-                countOrders && (seed != null || bruteForce || preemptions != UNBOUNDED),
+                search.countOrders() && (search.seed() != null || changesTheSearch),
+                name,
                 "only the default search, with no bound, counts orders");
         if (recovery != null) {
             Schedule.checkActorName(recovery.name(), actors.keySet());
         }
     }
 
-    private void refuseIf(boolean wrong, String why) {
+    private static void refuseIf(boolean wrong, String name, String why) {
         if (wrong) {
             throw new IllegalArgumentException("Cannot explore " + name + ": " + why);
         }
     }
 
-    /** Says in words what a search by this plan covers. */
-    String bound(boolean killsModelled) {
-        List<String> parts = new ArrayList<>();
-        if (preemptions != UNBOUNDED) {
-            parts.add(preemptions + (preemptions == 1 ? " preemption" : " preemptions"));
-        }
-        if (seed != null) {
-            parts.add("random with seed " + seed);
-        }
-        faults.forEach((actor, kinds) -> {
-            if (kinds.contains(Fault.KILL)) {
-                parts.add((killsModelled ? "modelled kill of " : "kill of ") + actor + " at each step");
-            }
-            String errors = kinds.stream()
-                    .filter(kind -> kind != Fault.KILL)
-                    .map(Fault::name)
-                    .collect(Collectors.joining("/"));
-            if (!errors.isEmpty()) {
-                parts.add(errors + " in " + actor + " at each step");
-            }
-        });
-        return String.join(", ", parts);
+    public List<String> actorNames() {
+        return List.copyOf(actors.keySet());
     }
 }

@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.internal.run.Trouble;
 import dev.lockstep.harness.internal.search.BoundedDpor;
-import dev.lockstep.harness.internal.search.Replay;
 import dev.lockstep.harness.internal.search.Strategy;
+import dev.lockstep.harness.internal.search.WrittenOrder;
+import dev.lockstep.harness.internal.trace.Move;
 import dev.lockstep.harness.internal.trace.Schedule;
 import dev.lockstep.harness.internal.trace.Schedule.Turn;
 import java.time.Duration;
@@ -27,49 +28,56 @@ final class Shrinker {
     private final Runner runner;
     private final List<String> actors;
     private final Trouble trouble;
+    private final Lens lens;
     private final long start = System.nanoTime();
     private Attempt best;
     private int runsLeft;
 
-    Shrinker(Runner runner, List<String> actors, Attempt failed) {
+    /** @param repeats false if the schedule did not fail in the same way again, and so was not shrunk */
+    record Result(Finding finding, boolean repeats) {}
+
+    private Shrinker(Runner runner, Attempt failed) {
         this.runner = runner;
-        this.actors = actors;
+        actors = failed.trace().actors();
         trouble = requireNonNull(failed.trouble());
+        lens = failed.lens().offering(Faults.asIn(failed));
         best = failed;
     }
 
-    Finding shrink() {
-        if (!trouble.isLike(
-                runner.run(Replay.asFarAsItFits(best.schedule(), actors), null).trouble())) {
-            Finding finding = trouble.with(best.trace());
-            return new Finding(
-                    finding.kind(),
-                    finding.message() + "\nThe same schedule did not fail this way again: an actor"
-                            + " or an invariant is nondeterministic.",
-                    finding.trace());
-        }
-        joinTurns();
-        if (searchSmallerBounds()) {
+    static Result shrink(Runner runner, Attempt failed) {
+        Finding finding = requireNonNull(failed.finding());
+        boolean shrinkable = finding.kind() == Finding.Kind.VIOLATION || finding.kind() == Finding.Kind.DEADLOCK;
+        return shrinkable ? new Shrinker(runner, failed).shrink() : new Result(finding, true);
+    }
+
+    private Result shrink() {
+        boolean repeats = trouble.isLike(runner.run(best.again(), lens).trouble());
+        if (repeats) {
             joinTurns();
+            if (searchSmallerBounds()) {
+                joinTurns();
+            }
         }
-        return requireNonNull(best.finding());
+        return new Result(requireNonNull(best.finding()), repeats);
     }
 
     private void joinTurns() {
         runsLeft = RUNS_FOR_EACH_PHASE;
         boolean improved = true;
         while (improved) {
-            improved = simplerSchedules().stream()
-                    .anyMatch(turns -> improves(Replay.asFarAsItFits(new Schedule(turns), actors)));
+            improved =
+                    simplerSchedules().stream().anyMatch(turns -> improves(WrittenOrder.asFarAsItFits(turns, actors)));
         }
     }
 
     /** Each turn may move up to the actor's turn before it, or down to the one after it, or be put off to the end. */
     private List<List<Turn>> simplerSchedules() {
-        // The fault stays with its site, wherever that step moves to.
-        List<Turn> turns = Schedule.joining(best.events().stream()
-                        .map(event -> new Turn(actors.get(event.actor()), 1, null))
-                        .toList())
+        // The menu keeps the fault with its step, wherever that moves to.
+        List<Turn> turns = Schedule.joining(
+                        lens.dialect(),
+                        best.events().stream()
+                                .map(event -> new Turn(event.step().actor(), 1, Move.STEP))
+                                .toList())
                 .turns();
         List<List<Turn>> candidates = new ArrayList<>();
         for (int first = 0; first < turns.size() - 1; first++) {
@@ -96,7 +104,7 @@ final class Shrinker {
         runsLeft = RUNS_FOR_EACH_PHASE;
         boolean improved = false;
         for (int bound = 0; bound < best.preemptions(); bound++) {
-            Strategy search = new BoundedDpor(actors.size(), bound);
+            Strategy search = new BoundedDpor(bound);
             while (hasBudget() && search.nextSchedule()) {
                 improved |= improves(search);
             }
@@ -113,7 +121,7 @@ final class Shrinker {
             return false;
         }
         runsLeft--;
-        Attempt attempt = runner.run(strategy, best.site());
+        Attempt attempt = runner.run(strategy, lens);
         if (trouble.isLike(attempt.trouble()) && SIMPLER.compare(attempt, best) < 0) {
             best = attempt;
             return true;

@@ -1,20 +1,36 @@
 package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.Finding;
+import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.trace.RecordedTrace;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a search ended.
  *
  * @param gaps why it is not exhaustive, a finding aside
+ * @param repeats false if the finding's schedule did not fail in the same way again
+ * @param reachedAnEnd false if a replay was given up before its checks
+ * @param endings for each actor, how often it ended in each way
+ * @param replayed the trace of a replay
  */
 public record Summary(
+        Plan plan,
         long schedules,
-        List<String> gaps,
-        String bound,
+        List<Gap> gaps,
+        List<Bound> bounds,
         Duration elapsed,
         @Nullable Finding finding,
-        @Nullable BigInteger orders) {}
+        boolean repeats,
+        boolean reachedAnEnd,
+        Map<String, Map<String, Long>> endings,
+        @Nullable BigInteger orders,
+        @Nullable RecordedTrace replayed) {
+    public boolean exhausted() {
+        return finding == null && gaps.isEmpty();
+    }
+}

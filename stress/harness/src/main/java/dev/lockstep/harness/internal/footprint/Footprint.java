@@ -1,6 +1,8 @@
 package dev.lockstep.harness.internal.footprint;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * What a step read and what it changed. Two steps conflict if one changed what the other read; if they do not, either
@@ -14,10 +16,36 @@ public final class Footprint {
 
     private final long[] reads;
     private final long[] updates;
+    private final List<UnsureName> names;
 
-    private Footprint(long[] reads, long[] updates) {
+    /**
+     * A directory entry whose name may differ in each run.
+     *
+     * @param knownAfter how many steps had been taken when the name first appeared
+     */
+    private record UnsureName(long directory, int knownAfter, boolean changed) {}
+
+    private Footprint(long[] reads, long[] updates, List<UnsureName> names) {
         this.reads = reads;
         this.updates = updates;
+        this.names = names;
+    }
+
+    /**
+     * Compares with a step of another run, which began with the same steps. A name that appeared after those cannot be
+     * matched between the runs, so it may be any other such name in its directory.
+     */
+    public boolean mayConflictWith(Footprint other, int sharedSteps) {
+        for (UnsureName name : names) {
+            for (UnsureName candidate : other.names) {
+                if (name.directory() == candidate.directory()
+                        && (name.changed() || candidate.changed())
+                        && Math.min(name.knownAfter(), candidate.knownAfter()) > sharedSteps) {
+                    return true;
+                }
+            }
+        }
+        return conflictsWith(other);
     }
 
     public boolean conflictsWith(Footprint other) {
@@ -36,13 +64,13 @@ public final class Footprint {
     }
 
     /** Names a resource by two parts. */
-    static long key(long first, long second) {
+    public static long key(long first, long second) {
         long mixed = (first ^ (first >>> 31)) * 0x9E3779B97F4A7C15L + second;
         mixed = (mixed ^ (mixed >>> 30)) * 0xBF58476D1CE4E5B9L;
         return mixed ^ (mixed >>> 27);
     }
 
-    static long key(long first, String second) {
+    public static long key(long first, String second) {
         long hash = first;
         for (int i = 0; i < second.length(); i++) {
             hash = key(hash, second.charAt(i));
@@ -53,6 +81,7 @@ public final class Footprint {
     public static final class Builder {
         private long[] reads = new long[12];
         private long[] updates = new long[4];
+        private final List<UnsureName> names = new ArrayList<>(0);
         private int readCount;
         private int updateCount;
 
@@ -70,12 +99,22 @@ public final class Footprint {
             return read(resource).update(resource);
         }
 
-        boolean hasUpdates() {
-            return updateCount > 0;
+        void unsureName(long directory, int knownAfter, boolean changed) {
+            names.add(new UnsureName(directory, knownAfter, changed));
+        }
+
+        void addReads(Footprint other) {
+            Arrays.stream(other.reads).forEach(this::read);
+        }
+
+        void add(Footprint other) {
+            addReads(other);
+            Arrays.stream(other.updates).forEach(this::update);
         }
 
         public Footprint build() {
-            return new Footprint(Arrays.copyOf(reads, readCount), Arrays.copyOf(updates, updateCount));
+            return new Footprint(
+                    Arrays.copyOf(reads, readCount), Arrays.copyOf(updates, updateCount), List.copyOf(names));
         }
 
         private static long[] append(long[] array, int at, long value) {

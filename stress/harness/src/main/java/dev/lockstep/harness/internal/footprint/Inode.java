@@ -1,29 +1,76 @@
 package dev.lockstep.harness.internal.footprint;
 
-/**
- * A file or directory. Its id is the same in every replay, which its inode number is not: the id comes from its path at
- * the start, or from the step that made it.
- */
-record Inode(long id, boolean isDirectory, boolean isLink) {
-    /** A file's bytes or a directory's list of names, and the times that go with them. */
-    long contents() {
-        return Footprint.key(id, -1);
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A file or directory as the steps explain it, and the resources that belong to it. */
+final class Inode {
+    final Object fileKey;
+    final boolean isDirectory;
+    final boolean isLink;
+
+    /** Is the same in every replay, which the inode's number is not: from its path at the start, or from its maker. */
+    long id;
+
+    /** A directory's names, while it is under the root. */
+    final Map<Path, Inode> entries = new HashMap<>();
+
+    /** Its own names under the root. */
+    final List<Name> names = new ArrayList<>(1);
+
+    /** Its attributes after the last step that could change them. */
+    Fingerprint fingerprint;
+
+    /** Hashes the steps that have changed its contents. */
+    long version;
+
+    /** Whether any step has changed it, or its names. */
+    boolean changed;
+
+    /** Whether its id is from a path outside the root, which may differ in each run. */
+    boolean foreign;
+
+    /** The actors whose steps have led to it. */
+    final BitSet users = new BitSet();
+
+    final BitSet mappers = new BitSet();
+
+    record Name(Inode directory, Path text) {}
+
+    Inode(long id, Object fileKey, BasicFileAttributes kind, Fingerprint fingerprint) {
+        this.id = id;
+        this.fileKey = fileKey;
+        this.fingerprint = fingerprint;
+        isDirectory = kind.isDirectory();
+        isLink = kind.isSymbolicLink();
     }
 
-    long permissions() {
-        return Footprint.key(id, -2);
+    /** The parts of an inode that steps can meet at. */
+    enum Part {
+        /** A file's bytes or a directory's list of names, and the times that go with them. */
+        CONTENTS,
+        PERMISSIONS,
+        LINK_COUNT,
+        ACCESS_TIME,
+        /** How its times compare with those of other files. */
+        TIME_ORDER,
+        LISTING_ORDER,
+        /** All that lies in it, to an invariant that looks after each step. */
+        STATE,
+        FLOCK_EXCLUSIVE,
+        FLOCK_SHARED,
+        FCNTL_EXCLUSIVE,
+        FCNTL_SHARED,
+        RUNNING,
+        OPEN_FOR_WRITING
     }
 
-    long linkCount() {
-        return Footprint.key(id, -3);
-    }
-
-    /** The two families of locks do not see each other. */
-    long exclusiveLock(boolean fcntl) {
-        return Footprint.key(id, fcntl ? -4 : -5);
-    }
-
-    long sharedLocks(boolean fcntl) {
-        return Footprint.key(id, fcntl ? -6 : -7);
+    long part(Part part) {
+        return Footprint.key(id, part.name().hashCode());
     }
 }

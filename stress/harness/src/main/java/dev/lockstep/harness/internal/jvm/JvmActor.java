@@ -6,6 +6,7 @@ import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.driver.ActorFailure;
 import dev.lockstep.harness.internal.driver.ActorProcess;
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Launch;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.StepResult;
@@ -30,6 +31,9 @@ final class JvmActor implements ActorProcess {
     private @Nullable Outcome outcome;
     private StepResult result = StepResult.OK;
     private boolean awaited;
+    private boolean hasReadTimes;
+    private Dialect spoken = Dialect.LATEST;
+    private Dialect told = Dialect.LATEST;
 
     /** What the worker had written when it left this actor, after which another may be using it. */
     private @Nullable String finalStderr;
@@ -70,8 +74,27 @@ final class JvmActor implements ActorProcess {
         return order(Wire.FAIL + Wire.ERRORS.indexOf(error));
     }
 
+    @Override
+    public StepResult refuseDeadlock() {
+        return order(Wire.REFUSE_DEADLOCK);
+    }
+
+    @Override
+    public void speak(Dialect dialect) {
+        spoken = dialect;
+    }
+
+    @Override
+    public boolean mayHaveReadTimes() {
+        return hasReadTimes;
+    }
+
     private StepResult order(int order) {
         try {
+            if (!told.equals(spoken)) {
+                Wire.writeDialect(worker.orders, spoken);
+                told = spoken;
+            }
             worker.orders.write(order);
             worker.orders.flush();
         } catch (IOException e) {
@@ -93,6 +116,7 @@ final class JvmActor implements ActorProcess {
                     case Wire.RESULT -> result = Wire.readResult(in);
                     case Wire.NOTE -> notes.add(Wire.readText(in));
                     case Wire.UNMODELLED -> unmodelled.add(Wire.readText(in));
+                    case Wire.READ_TIMES -> hasReadTimes = true;
                     case Wire.PENDING -> pending = Wire.readOperation(in);
                     case Wire.RETURNED -> end(Wire.readBytes(in), Outcome.Returned::new);
                     case Wire.THREW ->

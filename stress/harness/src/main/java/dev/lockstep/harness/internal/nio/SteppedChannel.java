@@ -26,7 +26,6 @@ final class SteppedChannel extends FileChannel {
     private final FileChannel real;
     private final long handle;
     private final Operation opening;
-    private boolean diskFull;
 
     private interface Writer {
         int write(ByteBuffer bytes) throws IOException;
@@ -84,21 +83,15 @@ final class SteppedChannel extends FileChannel {
         return written;
     }
 
-    /** A disk that fills up takes some bytes without complaint, and refuses the next write. */
+    /** A disk that fills up takes some bytes without complaint, and refuses the writes after that. */
     private int writeWith(ByteBuffer bytes, Writer writer) throws IOException {
-        Stepper.Action<Integer> whole = () -> {
-            if (diskFull) {
-                throw new IOException("No space left on device");
-            }
-            return writer.write(bytes);
-        };
         Stepper.Action<Integer> half = () -> {
             int written = writer.write(bytes.slice(bytes.position(), bytes.remaining() / 2));
             bytes.position(bytes.position() + written);
-            diskFull = true;
+
             return written;
         };
-        return stepper.write(operation(Op.WRITE), whole, bytes.remaining() > 1 ? half : null);
+        return stepper.write(operation(Op.WRITE), () -> writer.write(bytes), bytes.remaining() > 1 ? half : null);
     }
 
     @Override
@@ -114,7 +107,7 @@ final class SteppedChannel extends FileChannel {
 
     @Override
     public long size() throws IOException {
-        return stepper.step(operation(Op.READ), real::size);
+        return stepper.step(operation(Op.READ).failingOnlyWith(), real::size);
     }
 
     @Override
@@ -175,6 +168,11 @@ final class SteppedChannel extends FileChannel {
 
     private @Nullable FileLock attempt(long position, long size, boolean shared, Flag... flags) throws IOException {
         Operation operation = operation(shared ? Op.LOCK_SHARED : Op.LOCK_EXCLUSIVE, flags);
+        if (operation.has(Flag.BLOCKING)) {
+            long last = size == 0 || size == Long.MAX_VALUE ? Long.MAX_VALUE : position + size - 1;
+            operation = operation.waitingFor(
+                    new Operation.Range(ProcessHandle.current().pid(), position, last));
+        }
         return stepper.lock(operation, () -> Optional.ofNullable(real.tryLock(position, size, shared)))
                 .map(RangeLock::new)
                 .orElse(null);

@@ -29,9 +29,8 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileAttributeView;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.spi.FileSystemProvider;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -121,6 +120,8 @@ final class SteppedProvider extends FileSystemProvider {
         boolean exclusive = writes && options.contains(StandardOpenOption.CREATE_NEW);
         boolean creates = exclusive || (writes && options.contains(StandardOpenOption.CREATE));
         Map<Flag, Boolean> flags = Map.of(
+                Flag.WRITABLE,
+                writes,
                 Flag.APPEND,
                 append,
                 Flag.EXCLUSIVE,
@@ -135,18 +136,10 @@ final class SteppedProvider extends FileSystemProvider {
                 flags.keySet().stream().filter(flags::get).toArray(Flag[]::new));
     }
 
-    /** Lists in one step, sorted: the file system's own order depends on which of two creates came first. */
     @Override
     public DirectoryStream<Path> newDirectoryStream(Path directory, DirectoryStream.Filter<? super Path> filter)
             throws IOException {
-        List<Path> names = new ArrayList<>();
-        step(on(Op.LIST, directory), () -> {
-            try (DirectoryStream<Path> entries = Files.newDirectoryStream(unwrap(directory))) {
-                entries.forEach(names::add);
-            }
-        });
-        Collections.sort(names);
-        return new Listing(names.stream().map(fileSystem::wrap).toList(), filter);
+        return new Listing(fileSystem, directory, filter);
     }
 
     @Override
@@ -229,7 +222,11 @@ final class SteppedProvider extends FileSystemProvider {
                         return call.run().orElse(null);
                     }
                     Op op = method.getName().matches("set.*|write|delete") ? Op.SETATTR : Op.STAT;
-                    return stepper.step(on(op, path, options), call).orElse(null);
+                    Object answer = stepper.step(on(op, path, options), call).orElse(null);
+                    if (answer instanceof BasicFileAttributes) {
+                        stepper.readTimes();
+                    }
+                    return answer;
                 }));
     }
 
@@ -247,12 +244,25 @@ final class SteppedProvider extends FileSystemProvider {
     @Override
     public <A extends BasicFileAttributes> A readAttributes(Path path, Class<A> type, LinkOption... options)
             throws IOException {
-        return stepper.step(on(Op.STAT, path, options), () -> Files.readAttributes(unwrap(path), type, options));
+        A real = stepper.step(on(Op.STAT, path, options), () -> Files.readAttributes(unwrap(path), type, options));
+        // Most callers want the kind or the size. The search need not vary the times for those.
+        return type.cast(
+                Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    if (method.getReturnType() == FileTime.class) {
+                        stepper.readTimes();
+                    }
+                    return call(real, method, arguments).orElse(null);
+                }));
     }
 
     @Override
     public Map<String, Object> readAttributes(Path path, String attributes, LinkOption... options) throws IOException {
-        return stepper.step(on(Op.STAT, path, options), () -> Files.readAttributes(unwrap(path), attributes, options));
+        Map<String, Object> values =
+                stepper.step(on(Op.STAT, path, options), () -> Files.readAttributes(unwrap(path), attributes, options));
+        if (values.values().stream().anyMatch(FileTime.class::isInstance)) {
+            stepper.readTimes();
+        }
+        return values;
     }
 
     @Override

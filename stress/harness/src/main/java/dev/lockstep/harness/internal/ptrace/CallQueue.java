@@ -1,9 +1,24 @@
 package dev.lockstep.harness.internal.ptrace;
 
-import dev.lockstep.harness.internal.ptrace.ProcessTree.Event;
+import dev.lockstep.harness.Step;
+import dev.lockstep.harness.internal.ptrace.calls.Call;
+import dev.lockstep.harness.internal.ptrace.calls.Handling;
+import dev.lockstep.harness.internal.ptrace.calls.Planner;
+import dev.lockstep.harness.internal.ptrace.calls.Releases;
+import dev.lockstep.harness.internal.ptrace.kernel.Libc;
+import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
+import dev.lockstep.harness.internal.ptrace.kernel.Registers;
+import dev.lockstep.harness.internal.ptrace.kernel.SeccompFilter;
+import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
+import dev.lockstep.harness.internal.ptrace.process.ProcessTree;
+import dev.lockstep.harness.internal.ptrace.process.ProcessTree.Event;
+import dev.lockstep.harness.internal.ptrace.process.Quiescence;
+import dev.lockstep.harness.internal.ptrace.process.Task;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -18,6 +33,12 @@ final class CallQueue {
 
     private static final long PAUSE_NANOS = 100_000;
 
+    /** A signal that is pending makes these return early, with part of their work done. */
+    private static final Set<Syscall> CUT_SHORT_BY_SIGNALS = EnumSet.of(
+            Syscall.GETDENTS, Syscall.GETDENTS64, Syscall.SENDFILE, Syscall.COPY_FILE_RANGE, Syscall.FALLOCATE);
+
+    private static final long ALL_SIGNALS = -1;
+
     private final ProcessTree tree;
     private final Planner planner;
     private final Quiescence quiescence;
@@ -28,7 +49,7 @@ final class CallQueue {
     CallQueue(ProcessTree tree, RawFiles files, Planner planner, Consumer<String> unmodelled) {
         this.tree = tree;
         this.planner = planner;
-        this.quiescence = new Quiescence(tree, files);
+        this.quiescence = new Quiescence(tree, files, unmodelled);
         this.unmodelled = unmodelled;
     }
 
@@ -38,11 +59,11 @@ final class CallQueue {
 
     /** Runs until the tree has ended, or is at rest with a call waiting. */
     void settle() {
-        long lastEvent = System.nanoTime();
+        quiescence.restart();
         int looks = 0;
         while (tree.isAlive()) {
             Event event = waiting.isEmpty() ? tree.await() : tree.poll();
-            if (event == null && quiescence.isReached(lastEvent)) {
+            if (event == null && quiescence.isReached()) {
                 event = tree.poll();
                 if (event == null) {
                     return;
@@ -50,7 +71,7 @@ final class CallQueue {
             }
             if (event != null) {
                 handle(event);
-                lastEvent = System.nanoTime();
+                quiescence.restart();
                 looks = 0;
             } else if (++looks < EAGER_LOOKS) {
                 Libc.call(Syscall.SCHED_YIELD, 0, 0, 0);
@@ -80,13 +101,31 @@ final class CallQueue {
     Long run(Call call, Registers issued) {
         Task task = call.task();
         waiting.remove(task);
+        if (!CUT_SHORT_BY_SIGNALS.contains(call.syscall())) {
+            return issue(task, issued);
+        }
+        // Blocking a signal that is already pending takes hold only on the way out of the kernel, so go round once.
+        long mask = task.blockSignals(ALL_SIGNALS);
+        task.set(call.registers().rewound().withNumber(-1));
+        task.resume();
+        Long result = reaches(task, ProcessTree.Reason.CALLING) ? issue(task, issued) : null;
+        task.blockSignals(mask);
+        return result;
+    }
+
+    private @Nullable Long issue(Task task, Registers issued) {
         task.set(issued);
         task.resumeToSyscall();
+        Registers after = reaches(task, ProcessTree.Reason.RETURNED) ? task.registers() : null;
+        return after == null ? null : after.result();
+    }
+
+    /** Runs the tree until the task stops for that reason, or ends or is replaced instead. */
+    private boolean reaches(Task task, ProcessTree.Reason stop) {
         while (tree.isAlive()) {
             Event event = tree.await();
-            if (event.task().equals(task) && event.reason() == ProcessTree.Reason.RETURNED) {
-                Registers after = task.registers();
-                return after == null ? null : after.result();
+            if (event.task().equals(task) && event.reason() == stop) {
+                return true;
             }
             handle(event);
             boolean replaced = event.reason() == ProcessTree.Reason.EXECUTED && event.task().pid == task.pid;
@@ -94,7 +133,7 @@ final class CallQueue {
                 break;
             }
         }
-        return null;
+        return false;
     }
 
     /** Resumes a waiting call with these registers, and runs the tree until the condition holds. */
@@ -107,26 +146,26 @@ final class CallQueue {
         }
     }
 
-    /** Plans a call, and returns its step if it is one. Otherwise the call goes ahead. */
-    Plan.@Nullable Step admit(Call call) {
+    /** Decides on a call, and returns its step if it is one. Otherwise the call goes ahead. */
+    Handling.@Nullable Step admit(Call call) {
         Task task = call.task();
-        Plan plan = planner.plan(call);
-        if (plan instanceof Plan.Step step) {
+        Handling handling = planner.plan(call);
+        if (handling instanceof Handling.Step step) {
             waiting.put(task, call);
             return step;
         }
         waiting.remove(task);
-        if (plan instanceof Plan.Follow follow) {
+        if (handling instanceof Handling.Follow follow) {
             returning.put(task, follow.bookkeeping());
             task.resumeToSyscall();
             return null;
         }
-        if (plan instanceof Plan.Pass pass) {
+        if (handling instanceof Handling.Pass pass) {
             pass.bookkeeping().run();
-        } else if (plan instanceof Plan.Refuse refuse) {
+        } else if (handling instanceof Handling.Refuse refuse) {
             refuse.bookkeeping().run();
             task.set(call.registers().skipped(-refuse.errno().number));
-        } else if (plan instanceof Plan.Unmodelled unknown) {
+        } else if (handling instanceof Handling.Unmodelled unknown) {
             unmodelled.accept(unknown.what());
         }
         task.resume();
@@ -167,8 +206,12 @@ final class CallQueue {
             return;
         }
         Syscall syscall = Syscall.of(registers.number());
-        if (syscall == null || task.eventMessage() == SeccompFilter.FOREIGN_ABI) {
-            unmodelled.accept("made a system call that the driver does not know, as 32-bit programs do");
+        boolean foreign = task.eventMessage() == SeccompFilter.FOREIGN_ABI;
+        if (syscall == null || foreign) {
+            unmodelled.accept(
+                    foreign
+                            ? "made a 32-bit system call"
+                            : "made system call " + registers.number() + ", which the driver does not know");
             task.resume();
         } else {
             admit(new Call(task, syscall, registers));

@@ -6,9 +6,15 @@ import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.driver.ActorFailure;
 import dev.lockstep.harness.internal.driver.ActorProcess;
+import dev.lockstep.harness.internal.driver.Driver;
 import dev.lockstep.harness.internal.driver.Launch;
 import dev.lockstep.harness.internal.driver.Operation;
+import dev.lockstep.harness.internal.driver.Outside;
 import dev.lockstep.harness.internal.driver.StepResult;
+import dev.lockstep.harness.internal.ptrace.calls.OutsideUses;
+import dev.lockstep.harness.internal.ptrace.kernel.SeccompFilter;
+import dev.lockstep.harness.internal.ptrace.process.ShellCommand;
+import dev.lockstep.harness.internal.ptrace.process.TracedShell;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -18,6 +24,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
@@ -31,22 +38,29 @@ public final class NativeActor implements ActorProcess {
 
     private final Launch launch;
     private final TracedShell shell;
-    private final Mappings mappings;
-    private final Stepper stepper;
+
+    private final TreeStepper stepper;
     private final Set<String> everUnmodelled = new HashSet<>();
     private final List<String> unmodelled = new ArrayList<>();
     private boolean started;
     private @Nullable Operation next;
     private @Nullable Outcome outcome;
 
-    public NativeActor(String command, Path directory, Launch launch) {
+    NativeActor(String command, Path directory, Launch launch) {
         Map<String, String> environment = environment(launch.root(), launch.out());
         this.launch = launch;
         this.shell = new TracedShell(
                 new ShellCommand(command, directory, environment, file(launch, "stdout"), file(launch, "stderr")),
-                true);
-        this.mappings = new Mappings(shell.files, this::cannotModel);
-        this.stepper = new Stepper(shell, launch.root(), mappings, this::cannotModel);
+                SeccompFilter.ACTOR);
+        this.stepper = new TreeStepper(
+                shell, launch.root(), new OutsideUses(launch.name(), launch.outside()), this::cannotModel);
+        for (String kind : List.of("stdout", "stderr", "exit")) {
+            launch.outside().used(launch.name(), file(launch, kind).toString(), Outside.Access.CHANGE, false);
+        }
+    }
+
+    public static Driver driver(String command, Path directory) {
+        return launch -> new NativeActor(command, directory, launch);
     }
 
     /** What actors, set-ups and checks are told. */
@@ -83,6 +97,18 @@ public final class NativeActor implements ActorProcess {
     @Override
     public StepResult fail(IoError error) {
         return advance(() -> stepper.fail(error));
+    }
+
+    @Override
+    public StepResult refuseDeadlock() {
+        return advance(stepper::refuseDeadlock);
+    }
+
+    @Override
+    public Optional<String> couldNotRun() {
+        return outcome instanceof Outcome.Exited exited
+                ? ShellComplaint.in(exited.code(), exited.stderr())
+                : Optional.empty();
     }
 
     @Override
@@ -126,7 +152,7 @@ public final class NativeActor implements ActorProcess {
     @Override
     public void close() {
         shell.close();
-        mappings.close();
+
         if (outcome == null) {
             outcome = new Outcome.Killed();
         }

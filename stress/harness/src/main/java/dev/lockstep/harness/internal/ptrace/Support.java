@@ -1,5 +1,8 @@
 package dev.lockstep.harness.internal.ptrace;
 
+import dev.lockstep.harness.internal.ptrace.kernel.SeccompFilter;
+import dev.lockstep.harness.internal.ptrace.process.ShellCommand;
+import dev.lockstep.harness.internal.ptrace.process.TracedShell;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,8 +32,9 @@ public final class Support {
             return refusal("/proc is not mounted");
         }
         Path nowhere = Path.of("/dev/null");
-        try (var shell = new TracedShell(new ShellCommand(":", Path.of("/"), Map.of(), nowhere, nowhere), true)) {
-            int code = shell.call(() -> Script.runToExit(shell.tree), Duration.ofMinutes(2));
+        try (var shell =
+                new TracedShell(new ShellCommand(":", Path.of("/"), Map.of(), nowhere, nowhere), SeccompFilter.ACTOR)) {
+            int code = shell.call(() -> Script.runToExit(shell.tree, task -> {}), Duration.ofMinutes(2));
             return code == 0 ? Optional.empty() : refusal("a traced /bin/sh exited with code " + code);
         } catch (TimeoutException e) {
             return refusal("a traced /bin/sh did not finish");

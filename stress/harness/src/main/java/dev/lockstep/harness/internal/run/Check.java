@@ -3,11 +3,21 @@ package dev.lockstep.harness.internal.run;
 import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.Invariant;
 import dev.lockstep.harness.State;
+import dev.lockstep.harness.internal.driver.Sight;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 
-/** An invariant and its name. */
-public record Check(String name, Invariant invariant) {
+/**
+ * An invariant and its name.
+ *
+ * @param sight says, once the invariant has run, what it has looked at
+ */
+public record Check(String name, Invariant invariant, Supplier<Sight> sight) {
+    public Check(String name, Invariant invariant) {
+        this(name, invariant, () -> Sight.EVERYTHING);
+    }
+
     public static void all(List<Check> checks, State state) {
         for (Check check : checks) {
             try {

@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.run;
 import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.driver.ActorProcess;
+import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.footprint.Footprint;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +18,16 @@ final class Member {
     boolean outcomeSeen;
     String lastStep = "none";
 
-    /** The footprint of the refused attempt, while the actor waits for a lock. */
+    /** The step before which it stopped, as it was then. */
     @Nullable
-    Footprint waitingFor;
+    Operation next;
+
+    /** The footprint of its last step, if that was refused a lock and must wait. */
+    @Nullable
+    Footprint refused;
+
+    /** Whether no step since has released that lock. */
+    boolean blocked;
 
     Member(String name, ActorProcess process) {
         this.name = name;
@@ -31,7 +39,7 @@ final class Member {
     }
 
     boolean canMove() {
-        return !hasEnded() && waitingFor == null;
+        return !hasEnded() && !blocked;
     }
 
     Trouble trouble(Finding.Kind kind, String problem) {

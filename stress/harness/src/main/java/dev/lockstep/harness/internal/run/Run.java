@@ -3,83 +3,94 @@ package dev.lockstep.harness.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.harness.Finding;
-import dev.lockstep.harness.Note;
 import dev.lockstep.harness.Op;
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.State;
 import dev.lockstep.harness.Step;
 import dev.lockstep.harness.internal.driver.ActorFailure;
+import dev.lockstep.harness.internal.driver.ActorProcess;
+import dev.lockstep.harness.internal.driver.CallErrors;
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Driver;
+import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.driver.Launch;
 import dev.lockstep.harness.internal.driver.Operation;
+import dev.lockstep.harness.internal.driver.Operation.Flag;
+import dev.lockstep.harness.internal.driver.Outside;
 import dev.lockstep.harness.internal.driver.StepResult;
 import dev.lockstep.harness.internal.footprint.Effect;
 import dev.lockstep.harness.internal.footprint.Footprint;
 import dev.lockstep.harness.internal.footprint.Footprints;
-import dev.lockstep.harness.internal.footprint.LockSpan;
-import dev.lockstep.harness.internal.search.Event;
-import dev.lockstep.harness.internal.trace.Fault;
+import dev.lockstep.harness.internal.footprint.ResolvedStep;
+import dev.lockstep.harness.internal.trace.Move;
 import dev.lockstep.harness.internal.trace.RecordedTrace;
 import dev.lockstep.harness.internal.trace.Schedule;
-import dev.lockstep.harness.internal.trace.TraceTable;
 import dev.lockstep.internal.Scratch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Moves actors one step at a time and records what happened. It decides nothing: a script or a strategy does. */
-public final class Run implements State, AutoCloseable {
-    /** A set of actors is the bits of an int. */
-    private static final int MAX_ACTORS = 31;
+public final class Run implements AutoCloseable {
+    private static final int NOBODY = -2;
 
-    private final RunDirectories scratch;
-    private final Path root;
-    private final String prefix;
-    private final Options options;
-    private final List<Member> members = new ArrayList<>();
-    private final List<Step> steps = new ArrayList<>();
-    private final List<Note> notes = new ArrayList<>();
-    private final List<Schedule.Turn> moves = new ArrayList<>();
-    private final Set<String> unmodelled = new LinkedHashSet<>();
+    final List<Member> members = new ArrayList<>();
+    final Journal journal;
+    private final RunDirectories directories;
+    private final RunOptions options;
+    private final Footprints.Detail detail;
+    private final State state;
+    private final Outside outside = new Outside();
+    private final Set<Gap> gaps = new LinkedHashSet<>();
+    private final WaitGraph waits = new WaitGraph();
+    private final FileClock clock;
     private @Nullable Footprints footprints;
+    private Dialect dialect = Dialect.LATEST;
     private boolean recovering;
     private boolean killModelled;
 
-    public record Options(boolean cold, boolean realKills, boolean everyState, Duration patience) {
-        public static Duration defaultPatience() {
-            String seconds = System.getProperty("lockstep.patience", "30").strip();
-            if (!seconds.matches("[1-9][0-9]{0,6}")) {
-                throw new IllegalArgumentException(
-                        "lockstep.patience must be a number of seconds, not \"" + seconds + "\"");
-            }
-            return Duration.ofSeconds(Long.parseLong(seconds));
-        }
-    }
-
-    public Run(RunDirectories scratch, Options options) {
-        this.scratch = scratch;
+    public Run(RunDirectories directories, RunOptions options, Footprints.Detail detail) {
+        this.directories = directories;
         this.options = options;
-        root = scratch.root();
-        prefix = root + "/";
+        this.detail = detail;
+        journal = new Journal(directories.root());
+        state = new RunState(this, directories.root(), directories.out());
+        clock = new FileClock(directories.root().resolveSibling("clock"), gaps::add);
     }
 
-    /** Starts an actor without waiting for it, so that several can boot at once, and returns its index. */
+    /** Takes stock of the root when it is first asked for, so that a stage's test can fill it until then. */
+    Footprints footprints() {
+        if (footprints == null) {
+            footprints = new Footprints(directories.root(), detail, clock.everyReadCounts(), outside, gaps::add);
+            clock.afterChange();
+        }
+        return footprints;
+    }
+
+    public void speak(Dialect spoken) {
+        dialect = spoken;
+    }
+
+    /** Starts an actor without waiting for it, so that several can boot at once, and returns its task. */
     public int start(String name, Driver driver) {
         Schedule.checkActorName(name, actors());
-        if (members.size() == MAX_ACTORS) {
-            throw new IllegalArgumentException("A run has at most " + MAX_ACTORS + " actors");
-        }
+        footprints();
+        Launch launch = new Launch(
+                name,
+                directories.root(),
+                directories.out(),
+                options.cold(),
+                options.realKills(),
+                options.patience(),
+                outside);
         try {
-            Launch launch =
-                    new Launch(name, root, scratch.out(), options.cold(), options.realKills(), options.patience());
             members.add(new Member(name, driver.start(launch)));
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot start " + name + ": " + e.getMessage(), e);
@@ -89,10 +100,10 @@ public final class Run implements State, AutoCloseable {
         return members.size() - 1;
     }
 
-    public void awaitFirstStep(int actor) {
-        Member member = members.get(actor);
+    public void awaitFirstStep(int task) {
+        Member member = members.get(task);
         try {
-            settle(member, steps.size());
+            settle(member, journal.steps());
         } catch (ActorFailure e) {
             throw crashed(member, e);
         }
@@ -103,9 +114,14 @@ public final class Run implements State, AutoCloseable {
         recovering = true;
     }
 
-    /** Returns the step before which the actor is stopped, or null if it has ended. */
-    public @Nullable Operation pending(int actor) {
-        Member member = members.get(actor);
+    /** Whatever sets a file's time next, such as a check, comes after every step so far. */
+    public void letTimePass() {
+        clock.beforeChange(NOBODY);
+    }
+
+    /** Returns the step before which the task is stopped, or null if it has ended. */
+    public @Nullable Operation pending(int task) {
+        Member member = members.get(task);
         try {
             return member.hasEnded() ? null : member.process.pending();
         } catch (ActorFailure e) {
@@ -113,84 +129,123 @@ public final class Run implements State, AutoCloseable {
         }
     }
 
-    public Event take(int actor, @Nullable Fault fault) {
+    public Offer offer(Menu menu) {
+        List<Choice> choices = new ArrayList<>();
+        for (int task : enabled().stream().toArray()) {
+            menu.movesOf(this, task).forEach(move -> choices.add(new Choice(task, move)));
+        }
+        return new Offer(choices, firstUncountedIn(dialect));
+    }
+
+    /** Returns a task that can take a step which that dialect does not count. */
+    public OptionalInt firstUncountedIn(Dialect counting) {
+        return enabled().stream()
+                .filter(task -> requireNonNull(members.get(task).next).version() > counting.version())
+                .findFirst();
+    }
+
+    public Event take(Choice choice) {
         Scratch.stopIfExiting();
-        Member member = members.get(actor);
-        Operation pending = requireNonNull(pending(actor));
-        if (fault != null && !fault.fits(pending)) {
+        Member member = members.get(choice.task());
+        Operation pending = requireNonNull(pending(choice.task()));
+        if (choice.move() instanceof Move.Fail fail && !CallErrors.accepts(pending, fail.error())) {
             throw Trouble.misfit(
-                    steps.size() + 1, member.name + "'s " + describe(pending) + " cannot fail with " + fault);
+                    journal.steps() + 1, member.name + "'s " + journal.describe(pending) + " cannot fail with " + fail);
         }
-        Operation operation = fault == Fault.KILL ? Operation.on(Op.KILL, "") : pending;
-        if (footprints == null) {
-            footprints = new Footprints(root, options.everyState(), unmodelled);
+        Operation operation = choice.move() instanceof Move.Kill ? Operation.on(Op.KILL, "") : asSpoken(pending);
+        var taker = new Footprints.Taker(choice.task(), member.name, member.stepsTaken++, journal.steps());
+        ResolvedStep resolved = footprints().before(taker, operation);
+        if (member.refused != null) {
+            resolved.followsRefusal(member.refused);
         }
-        Footprints.Resolved resolved = footprints.before(actor, member.stepsTaken++, steps.size(), operation);
-        member.lastStep = describe(operation);
-        int notesBefore = notes.size();
+        member.lastStep = journal.describe(operation);
         StepResult result;
+        boolean noted;
         try {
-            result = perform(member, fault);
-            settle(member, steps.size() + 1);
+            result = perform(choice, operation, resolved);
+            noted = settle(member, journal.steps() + 1);
         } catch (ActorFailure e) {
-            append(member, fault, operation, "no answer", new Effect(Footprint.NONE, Footprint.NONE, false, false));
+            record(choice, pending, operation, "no answer", Effect.NONE);
             throw crashed(member, e);
         }
-        Effect effect = resolved.after(result, fault != null, member.hasEnded(), notes.size() > notesBefore);
+        Effect effect = resolved.after(result, Move.isFault(choice.move()), member.hasEnded(), noted);
         for (Member other : members) {
-            if (other.waitingFor != null && other.waitingFor.conflictsWith(effect.freed())) {
-                other.waitingFor = null;
-            }
+            other.blocked &= other.refused == null || !other.refused.conflictsWith(effect.freed());
         }
-        member.waitingFor = result.equals(StepResult.BLOCKED) && !member.hasEnded() ? effect.footprint() : null;
-        Step step = append(member, fault, operation, result.text(), effect);
+        member.blocked = result.equals(StepResult.BLOCKED) && !member.hasEnded();
+        member.refused = member.blocked ? effect.footprint() : null;
+        Step step = record(choice, pending, operation, result.text(), effect);
         if (member.outcome instanceof Outcome.Threw threw && threw.exception() instanceof Error) {
             throw member.trouble(Finding.Kind.VIOLATION, "failed");
         }
-        return new Event(actor, step, footprints.signature(step), effect.footprint(), enabled());
+        long trait = Footprint.key(Footprint.key(effect.met(), step.op().name()), step.result());
+        return new Event(choice, step, footprints().signature(step), trait, effect.footprint(), enabled());
     }
 
-    private StepResult perform(Member member, @Nullable Fault fault) {
-        if (fault == null) {
-            return member.process.grant();
-        }
-        member.faulted = true;
-        if (fault != Fault.KILL) {
-            return member.process.fail(fault.error());
-        }
-        killModelled |= member.process.modelsKill();
-        member.process.kill();
-        member.outcome = new Outcome.Killed();
-        return StepResult.OK;
+    private Operation asSpoken(Operation pending) {
+        Operation operation = dialect.unsorted() ? pending.without(Flag.SORTS) : pending;
+        return dialect.listsAtOpen() ? operation.without(Flag.OPENS_ONLY) : operation;
     }
 
-    private void settle(Member member, int stepsSoFar) {
-        if (!member.hasEnded() && member.process.pending() == null) {
+    private StepResult perform(Choice choice, Operation operation, ResolvedStep resolved) {
+        Member member = members.get(choice.task());
+        member.process.speak(dialect);
+        member.faulted |= Move.isFault(choice.move());
+        waits.waits(choice.task(), null);
+        if (choice.move() instanceof Move.Kill) {
+            killModelled |= member.process.modelsKill();
+            member.process.kill();
+            member.outcome = new Outcome.Killed();
+            return StepResult.OK;
+        }
+        if (resolved.mayChangeDisk()) {
+            clock.beforeChange(choice.task());
+        } else if (resolved.maySetAccessTime()) {
+            clock.beforeRead(choice.task());
+        }
+        StepResult result = choice.move() instanceof Move.Fail fail
+                ? member.process.fail(fail.error())
+                : grant(choice.task(), operation, resolved);
+        if (resolved.mayChangeDisk()) {
+            clock.afterChange();
+        }
+        return result;
+    }
+
+    private StepResult grant(int task, Operation operation, ResolvedStep resolved) {
+        ActorProcess process = members.get(task).process;
+        Operation.Range range = operation.waitsFor();
+        if (range == null) {
+            return process.grant();
+        }
+        var wait = new WaitGraph.Wait(range, resolved.inodeNumber(), operation.op() == Op.LOCK_EXCLUSIVE);
+        StepResult result = waits.closesCycle(wait) ? process.refuseDeadlock() : process.grant();
+        waits.waits(task, result.equals(StepResult.BLOCKED) ? wait : null);
+        return result;
+    }
+
+    /** Returns whether the actor made a note. */
+    private boolean settle(Member member, int stepsSoFar) {
+        Operation next = member.hasEnded() ? null : member.process.pending();
+        member.next = next;
+        if (next != null) {
+            footprints().announce(next);
+        } else if (!member.hasEnded()) {
             member.outcome = member.process.outcome();
         }
-        for (String text : member.process.takeNotes()) {
-            notes.add(new Note(member.name, text, stepsSoFar));
-        }
-        for (String what : member.process.takeUnmodelled()) {
-            unmodelled.add(member.name + ": " + what);
-        }
+        List<String> notes = member.process.takeNotes();
+        notes.forEach(text -> journal.note(member.name, text, stepsSoFar));
+        member.process.takeUnmodelled().forEach(what -> gap(new Gap(Gap.Kind.UNMODELLED, member.name, what)));
+        return !notes.isEmpty();
     }
 
-    private Step append(Member member, @Nullable Fault fault, Operation operation, String result, Effect effect) {
-        Step step = new Step(
-                steps.size() + 1,
-                member.name,
-                operation.op(),
-                shownPath(operation),
-                relative(operation.target()),
-                result,
-                effect.changedDisk(),
-                effect.outsideRoot());
-        steps.add(step);
+    private Step record(Choice choice, Operation pending, Operation taken, String result, Effect effect) {
+        Member member = members.get(choice.task());
         if (!recovering) {
-            moves.add(new Schedule.Turn(member.name, member.hasEnded() && fault == null ? Schedule.ALL : 1, fault));
+            int steps = member.hasEnded() && !Move.isFault(choice.move()) ? Schedule.ALL : 1;
+            journal.chose(new Schedule.Turn(member.name, steps, choice.move()), pending, dialect);
         }
-        return step;
+        return journal.step(member.name, taken, result, effect);
     }
 
     private static Trouble crashed(Member member, ActorFailure failure) {
@@ -199,129 +254,67 @@ public final class Run implements State, AutoCloseable {
         return member.trouble(Finding.Kind.CRASH, String.valueOf(failure.getMessage()));
     }
 
-    public Trouble trouble(int actor, String problem) {
-        return members.get(actor).trouble(Finding.Kind.VIOLATION, problem);
+    public Trouble trouble(int task, String problem) {
+        return members.get(task).trouble(Finding.Kind.VIOLATION, problem);
     }
 
-    /** Fails if an actor is left, which is then blocked. Call it when none can move. */
-    public void checkNoDeadlock() {
-        String waiters = members.stream()
-                .filter(member -> !member.hasEnded())
-                .map(member -> member.name + " waits at " + member.lastStep)
-                .collect(Collectors.joining(", "));
-        if (!waiters.isEmpty()) {
-            throw new Trouble(Finding.Kind.DEADLOCK, "Deadlock: " + waiters);
-        }
-    }
-
-    /** A search in which every actor throws at once would otherwise pass. */
-    public void checkExceptionsWereSeen() {
-        for (Member member : members) {
-            if (member.outcome instanceof Outcome.Threw && !member.outcomeSeen && !member.faulted) {
-                throw member.trouble(Finding.Kind.VIOLATION, "threw, and no invariant looked at its outcome");
-            }
-        }
-    }
-
-    /** Returns the actors that can move, a bit for each. */
-    public int enabled() {
-        int enabled = 0;
-        for (int actor = 0; actor < members.size(); actor++) {
-            enabled |= members.get(actor).canMove() ? 1 << actor : 0;
+    private BitSet enabled() {
+        BitSet enabled = new BitSet();
+        for (int task = 0; task < members.size(); task++) {
+            enabled.set(task, members.get(task).canMove());
         }
         return enabled;
     }
 
-    public boolean isBlocked(int actor) {
-        return members.get(actor).waitingFor != null;
+    public boolean isBlocked(int task) {
+        return members.get(task).blocked;
     }
 
-    public boolean hasEnded(int actor) {
-        return members.get(actor).hasEnded();
+    public boolean hasEnded(int task) {
+        return members.get(task).hasEnded();
     }
 
-    public int stepsTaken(int actor) {
-        return members.get(actor).stepsTaken;
+    public int stepsTaken(int task) {
+        return members.get(task).stepsTaken;
     }
 
-    public List<String> actors() {
-        return members.stream().map(member -> member.name).toList();
-    }
-
-    public Set<String> unmodelled() {
-        return unmodelled;
+    public boolean hadFault() {
+        return members.stream().anyMatch(member -> member.faulted);
     }
 
     public boolean killModelled() {
         return killModelled;
     }
 
-    private String describe(Operation operation) {
-        return TraceTable.describe(operation.op(), shownPath(operation), relative(operation.target()));
+    public List<String> actors() {
+        return members.stream().map(member -> member.name).toList();
     }
 
-    public String shownPath(Operation operation) {
-        return operation.op() == Op.PAUSE ? operation.path() : relative(operation.path());
+    public void gap(Gap gap) {
+        gaps.add(gap);
     }
 
-    public String relative(String path) {
-        if (path.startsWith(prefix) && path.length() > prefix.length()) {
-            return path.substring(prefix.length());
-        }
-        String relative = path.startsWith("/") ? root.relativize(Path.of(path)).toString() : path;
-        return relative.isEmpty() && !path.isEmpty() ? "." : relative;
+    public List<Gap> gaps() {
+        return Stream.concat(gaps.stream(), outside.gaps().stream()).toList();
     }
 
-    @Override
-    public Path root() {
-        return root;
+    /** Returns the pending step as a trace would show it, with no result, or null if the task has ended. */
+    public @Nullable Step preview(int task) {
+        Operation next = pending(task);
+        return next == null ? null : journal.preview(members.get(task).name, next, "", Effect.NONE);
     }
 
-    @Override
-    public Path out() {
-        return scratch.out();
+    public State state() {
+        return state;
     }
 
-    @Override
     public RecordedTrace trace() {
-        List<LockSpan> locks = footprints == null ? List.of() : footprints.lockSpans(steps.size() - 1);
-        return new RecordedTrace(actors(), List.copyOf(steps), List.copyOf(notes), List.copyOf(moves), locks);
-    }
-
-    @Override
-    public Optional<Step> lastStep() {
-        return steps.isEmpty() ? Optional.empty() : Optional.of(steps.get(steps.size() - 1));
-    }
-
-    @Override
-    public Outcome outcome(String actor) {
-        Member member = named(actor);
-        member.outcomeSeen |= member.hasEnded();
-        return member.outcome;
-    }
-
-    @Override
-    public <T> T result(String actor, Class<T> type) {
-        if (outcome(actor) instanceof Outcome.Returned returned && type.isInstance(returned.value())) {
-            return type.cast(returned.value());
-        }
-        throw new AssertionError(actor + " did not return a " + type.getSimpleName() + ": " + outcome(actor));
-    }
-
-    @Override
-    public boolean faulted(String actor) {
-        return named(actor).faulted;
-    }
-
-    private Member named(String actor) {
-        return members.stream()
-                .filter(member -> member.name.equals(actor))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("No actor is named " + actor + ", only " + actors()));
+        return journal.trace(actors(), footprints == null ? List.of() : footprints.lockSpans(journal.steps() - 1));
     }
 
     @Override
     public void close() {
         members.forEach(member -> member.process.close());
+        clock.close();
     }
 }

@@ -7,14 +7,13 @@ import java.util.List;
 public final class BruteForce extends TreeSearch {
     private final int bound;
 
-    public BruteForce(int actors, int bound) {
-        super(actors);
+    public BruteForce(int bound) {
         this.bound = bound;
     }
 
     @Override
-    int alwaysTried(Node node) {
-        return node.lastCanGoOn() && node.preemptions >= bound ? 0 : node.enabled;
+    boolean triesAll(Node node) {
+        return !node.lastCanGoOn() || node.preemptions < bound;
     }
 
     @Override

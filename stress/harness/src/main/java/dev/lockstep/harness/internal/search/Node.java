@@ -1,91 +1,121 @@
 package dev.lockstep.harness.internal.search;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lockstep.harness.internal.footprint.Footprint;
+import dev.lockstep.harness.internal.run.Choice;
+import dev.lockstep.harness.internal.run.Offer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** A point in the current schedule at which an actor was chosen. */
+/** A point in the current schedule at which a choice was made. */
 final class Node {
-    final int enabled;
+    final Offer offer;
 
-    /** The actor that moved before, or -1. */
+    /** The task that moved before, or -1. */
     final int last;
 
     /** How many preemptions led here. */
     final int preemptions;
 
-    /** Actors that need not move here, because an earlier schedule covers that. */
-    List<Sleeper> sleepers = List.of();
+    /** Choices that need not be made here, because an earlier schedule covers that. */
+    private final List<Sleeper> sleepers;
 
     /** The choices whose schedules have all been run, which sleep in the later ones. */
     final List<Sleeper> explored = new ArrayList<>(0);
 
-    /** How many more steps the last actor must take before a switch gives anything new. */
+    /** The tasks to try here, each with all of its choices that are awake. */
+    final BitSet wanted = new BitSet();
+
+    private final List<Choice> tried = new ArrayList<>(1);
+
+    /** How many more steps the last task must take before a switch gives anything new. */
     int owedSteps;
 
     /** The steps on which the current choice will sleep. */
     List<Footprint> sleepsOn = List.of();
 
-    int wanted;
-    int tried;
-    int chosen;
-    private @Nullable Event event;
+    Node(Offer offer) {
+        this(offer, -1, 0, List.of());
+    }
 
-    /** For each actor, how long a prefix of the schedule ends in its last step that happens before this one. */
-    int[] clock = {};
-
-    Node(int enabled, int last, int preemptions) {
-        this.enabled = enabled;
+    private Node(Offer offer, int last, int preemptions, List<Sleeper> sleepers) {
+        this.offer = offer;
         this.last = last;
         this.preemptions = preemptions;
+
+        this.sleepers = sleepers;
     }
 
-    /** Returns whether choosing another actor than the last is a preemption. */
+    /** Returns whether choosing another task than the last is a preemption. */
     boolean lastCanGoOn() {
-        return Strategy.contains(enabled, last);
+        return offer.canMove(last);
     }
 
-    int awake() {
-        int awake = enabled;
-        for (Sleeper sleeper : sleepers) {
-            awake &= sleeper.isAsleep() ? ~(1 << sleeper.actor()) : -1;
+    private boolean isAwake(Choice choice) {
+        return sleepers.stream()
+                .noneMatch(sleeper -> sleeper.isAsleep() && sleeper.choice().equals(choice));
+    }
+
+    private Stream<Choice> choicesOf(int task) {
+        return offer.choices().stream().filter(choice -> choice.task() == task);
+    }
+
+    boolean hasAlternatives(int task) {
+        return choicesOf(task).count() > 1;
+    }
+
+    boolean isWhollyAsleep(int task) {
+        return choicesOf(task).noneMatch(this::isAwake);
+    }
+
+    /**
+     * Makes the first choice, or returns false if all are asleep. One task is enough to begin with only if it is wholly
+     * awake: the schedules in which it suffers a fault that is asleep here must begin with another.
+     */
+    boolean begin() {
+        List<Choice> awake = offer.choices().stream().filter(this::isAwake).toList();
+        if (awake.isEmpty()) {
+            return false;
         }
-        return awake;
+        Choice first = new Offer(awake, offer.uncounted()).carryOn(last);
+        if (!choicesOf(first.task()).allMatch(this::isAwake)) {
+            wanted.or(offer.tasks());
+        }
+        choose(first);
+        return true;
     }
 
-    void choose(int actor) {
-        chosen = actor;
-        wanted |= 1 << actor;
-        tried |= 1 << actor;
+    Optional<Choice> untried() {
+        return offer.choices().stream()
+                .filter(choice -> wanted.get(choice.task()) && !tried.contains(choice) && isAwake(choice))
+                .findFirst();
     }
 
-    void took(Event taken) {
-        event = taken;
+    void choose(Choice choice) {
+        wanted.set(choice.task());
+        tried.add(choice);
     }
 
-    Event event() {
-        return requireNonNull(event);
+    Choice chosen() {
+        return tried.get(tried.size() - 1);
     }
 
-    Node next(int nowEnabled) {
-        Node next = new Node(nowEnabled, chosen, preemptions + (lastCanGoOn() && chosen != last ? 1 : 0));
-        next.owedSteps = chosen == last ? Math.max(0, owedSteps - 1) : 0;
-        if (!sleepers.isEmpty() || !explored.isEmpty()) {
-            next.sleepers = new ArrayList<>();
-            sleepers.forEach(sleeper -> passOn(sleeper, next));
-            explored.forEach(sleeper -> passOn(sleeper, next));
+    Node next(Footprint taken, Offer now) {
+        Choice chosen = chosen();
+        boolean switched = chosen.task() != last;
+        Node next = new Node(now, chosen.task(), preemptions + (switched && lastCanGoOn() ? 1 : 0), new ArrayList<>(0));
+
+        next.owedSteps = switched ? 0 : Math.max(0, owedSteps - 1);
+        for (Sleeper sleeper :
+                Stream.concat(sleepers.stream(), explored.stream()).toList()) {
+            if (sleeper.choice().equals(chosen)) {
+                next.owedSteps = Math.max(next.owedSteps, sleeper.firstConflict());
+            } else if (sleeper.choice().task() != chosen.task()) {
+                next.sleepers.add(sleeper.after(taken));
+            }
         }
         return next;
-    }
-
-    private void passOn(Sleeper sleeper, Node next) {
-        if (sleeper.actor() == chosen) {
-            next.owedSteps = Math.max(next.owedSteps, sleeper.firstConflict());
-        } else {
-            next.sleepers.add(sleeper.after(event().footprint()));
-        }
     }
 }

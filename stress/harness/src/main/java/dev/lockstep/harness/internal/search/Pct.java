@@ -1,15 +1,28 @@
 package dev.lockstep.harness.internal.search;
 
+import dev.lockstep.harness.internal.run.Choice;
+import dev.lockstep.harness.internal.run.Event;
+import dev.lockstep.harness.internal.run.Offer;
+import dev.lockstep.harness.internal.trace.Move;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
-import java.util.stream.IntStream;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Probabilistic concurrency testing: the actor of highest priority runs, and at a few random steps the running actor
- * drops to the lowest. It never runs out of schedules, and never proves that there is no bug.
+ * Probabilistic concurrency testing (Burckhardt, Kothari, Musuvathi and Nagarakatte, "A Randomized Scheduler with
+ * Probabilistic Guarantees of Finding Bugs", ASPLOS 2010): the task of highest priority runs, and at a few random steps
+ * the running task drops to the lowest. It never runs out of schedules, and never proves that there is no bug.
+ *
+ * <p>It takes the faults that it has been offered in rounds, so that any budget is spread over them.
  */
 public final class Pct implements Strategy {
     private static final int MOST_CHANGES = 3;
@@ -17,18 +30,28 @@ public final class Pct implements Strategy {
     private final Random random;
     private final List<Integer> byPriority = new ArrayList<>();
     private final BitSet changePoints = new BitSet();
+    private final Map<Integer, Integer> stepsTaken = new HashMap<>();
+    private final Set<Site> sites = new LinkedHashSet<>();
+    private final Deque<Site> round = new ArrayDeque<>();
+    private @Nullable Site fault;
     private int longest = 1;
     private int step;
 
-    public Pct(long seed, int actors) {
+    private record Site(Choice choice, int nth) {}
+
+    public Pct(long seed) {
         random = new Random(seed);
-        IntStream.range(0, actors).forEach(byPriority::add);
     }
 
     @Override
     public boolean nextSchedule() {
         longest = Math.max(longest, step);
         step = 0;
+        stepsTaken.clear();
+        if (fault == null) {
+            round.addAll(sites);
+        }
+        fault = round.poll();
         Collections.shuffle(byPriority, random);
         changePoints.clear();
         for (int changes = 1 + random.nextInt(MOST_CHANGES); changes > 0; changes--) {
@@ -38,18 +61,29 @@ public final class Pct implements Strategy {
     }
 
     @Override
-    public int choose(int enabled) {
-        return byPriority.stream()
-                .filter(actor -> Strategy.contains(enabled, actor))
-                .findFirst()
-                .orElseThrow();
+    public Choice choose(Offer offer) {
+        offer.tasks().stream()
+                .filter(task -> !byPriority.contains(task))
+                .forEach(task -> byPriority.add(random.nextInt(byPriority.size() + 1), task));
+        int task = byPriority.stream().filter(offer::canMove).findFirst().orElseThrow();
+        for (Choice choice : offer.choices()) {
+            if (choice.task() == task && Move.isFault(choice.move())) {
+                Site site = new Site(choice, stepsTaken.getOrDefault(task, 0));
+                sites.add(site);
+                if (site.equals(fault)) {
+                    return choice;
+                }
+            }
+        }
+        return offer.carryOn(task);
     }
 
     @Override
     public void took(Event event) {
+        stepsTaken.merge(event.task(), 1, Integer::sum);
         if (changePoints.get(step++)) {
-            byPriority.remove(Integer.valueOf(event.actor()));
-            byPriority.add(event.actor());
+            byPriority.remove(Integer.valueOf(event.task()));
+            byPriority.add(event.task());
         }
     }
 }

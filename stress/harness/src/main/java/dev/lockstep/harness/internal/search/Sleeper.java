@@ -1,17 +1,19 @@
 package dev.lockstep.harness.internal.search;
 
 import dev.lockstep.harness.internal.footprint.Footprint;
+import dev.lockstep.harness.internal.run.Choice;
 import java.util.List;
 
 /**
- * An actor whose next steps were already tried from an earlier point. Running them now gives nothing new until some
- * step in between conflicts with one of them.
+ * A choice that was already tried from an earlier point, with the steps that it then led to. Taking it now gives
+ * nothing new until some step in between conflicts with one of them.
  *
+ * @param since how many steps the run that tried it shares with the later ones
  * @param firstConflict the index of the first of the steps that has met a conflict, or their number if none has
  */
-record Sleeper(int actor, List<Footprint> steps, int firstConflict) {
-    Sleeper(int actor, List<Footprint> steps) {
-        this(actor, steps, steps.size());
+record Sleeper(Choice choice, int since, List<Footprint> steps, int firstConflict) {
+    Sleeper(Choice choice, int since, List<Footprint> steps) {
+        this(choice, since, steps, steps.size());
     }
 
     boolean isAsleep() {
@@ -20,8 +22,8 @@ record Sleeper(int actor, List<Footprint> steps, int firstConflict) {
 
     Sleeper after(Footprint other) {
         for (int index = 0; index < firstConflict; index++) {
-            if (steps.get(index).conflictsWith(other)) {
-                return new Sleeper(actor, steps, index);
+            if (steps.get(index).mayConflictWith(other, since)) {
+                return new Sleeper(choice, since, steps, index);
             }
         }
         return this;

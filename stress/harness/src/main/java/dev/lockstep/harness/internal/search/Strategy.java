@@ -1,22 +1,17 @@
 package dev.lockstep.harness.internal.search;
 
-/** Chooses who moves, over one schedule or many. */
+import dev.lockstep.harness.internal.run.Choice;
+import dev.lockstep.harness.internal.run.Event;
+import dev.lockstep.harness.internal.run.Offer;
+
+/** Chooses what happens next, over one schedule or many. It never sees a process. */
 public interface Strategy {
     /** Prepares the next schedule, or returns false if none is left. */
     boolean nextSchedule();
 
-    /** Returns one of the enabled actors, of which there is at least one. */
-    int choose(int enabled);
+    /** Returns a choice for one of the tasks on offer, of which there is at least one. */
+    Choice choose(Offer offer);
 
-    /** Learns what the chosen actor's step did. */
+    /** Learns what the choice did. */
     void took(Event event);
-
-    /** Returns the choice that costs no preemption: the same actor if it is a candidate, else the first. */
-    static int carryOn(int last, int candidates) {
-        return contains(candidates, last) ? last : Integer.numberOfTrailingZeros(candidates);
-    }
-
-    static boolean contains(int actors, int actor) {
-        return actor >= 0 && (actors & 1 << actor) != 0;
-    }
 }

@@ -30,6 +30,7 @@ final class Errors {
             case ENOSPC -> "No space left on device";
             case EACCES -> "Permission denied";
             case EMFILE -> "Too many open files";
+            case ENOLCK -> "No locks available";
         };
     }
 

@@ -2,12 +2,14 @@ package dev.lockstep.harness.internal.stepper;
 
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.internal.agent.Escapes;
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.StepResult;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +36,11 @@ public final class Stepper {
     private boolean over;
     private int stepsAfterDeath;
     private boolean usesFcntl;
+    private boolean hasReadTimes;
+    private Dialect dialect = Dialect.LATEST;
+
+    /** The open files that have met a full disk, which lasts. */
+    private final Set<Long> full = new HashSet<>();
 
     /** The real work of a step. */
     public interface Action<T> {
@@ -96,7 +103,10 @@ public final class Stepper {
     public synchronized int write(Operation operation, Action<Integer> whole, @Nullable Action<Integer> part)
             throws IOException {
         IoError error = await(operation);
-        if (error == IoError.ENOSPC && part != null) {
+        if (error == null && full.contains(operation.handle())) {
+            throw refuse(operation, IoError.ENOSPC);
+        }
+        if (error == IoError.ENOSPC && part != null && full.add(operation.handle())) {
             return perform(part, written -> StepResult.SHORT_WRITE);
         }
         if (error != null) {
@@ -114,9 +124,28 @@ public final class Stepper {
                 file.close();
                 return true;
             });
-        } else if (file != null) {
-            openFiles.remove(operation.handle());
+        } else {
+            closeWithoutStep(operation.handle());
+        }
+    }
+
+    public synchronized void closeWithoutStep(long handle) throws IOException {
+        Closeable file = openFiles.remove(handle);
+        if (file != null) {
             closeUnseen(file);
+        }
+    }
+
+    /** What the step that was granted last means. */
+    public synchronized Dialect dialect() {
+        return dialect;
+    }
+
+    /** Says that the program has used a file's time. */
+    public synchronized void readTimes() {
+        if (!hasReadTimes) {
+            hasReadTimes = true;
+            tell(Wire.READ_TIMES, () -> {});
         }
     }
 
@@ -181,7 +210,7 @@ public final class Stepper {
         out.flush();
     }
 
-    private @Nullable IoError await(Operation operation) {
+    private @Nullable IoError await(Operation operation) throws IOException {
         if (over) {
             if (stepsAfterDeath++ > MOST_STEPS_AFTER_DEATH) {
                 Runtime.getRuntime().halt(1);
@@ -197,6 +226,10 @@ public final class Stepper {
             over = true;
             closeAll();
             throw new Dead();
+        }
+        if (order == Wire.REFUSE_DEADLOCK) {
+            report(StepResult.WOULD_DEADLOCK);
+            throw new IOException("Resource deadlock avoided");
         }
         return order == Wire.GRANT ? null : Wire.ERRORS.get(order - Wire.FAIL);
     }
@@ -214,6 +247,9 @@ public final class Stepper {
     }
 
     private IOException refuse(Operation operation, IoError error) {
+        if (error == IoError.ENOSPC) {
+            full.add(operation.handle());
+        }
         report(StepResult.failed(error.name()));
         return Errors.exceptionFor(error, operation);
     }
@@ -251,6 +287,11 @@ public final class Stepper {
     private int receive() {
         try {
             out.flush();
+            int order = in.readByte();
+            if (order != Wire.SPEAK) {
+                return order;
+            }
+            dialect = Wire.readDialect(in);
             return in.readByte();
         } catch (IOException harnessIsGone) {
             Runtime.getRuntime().halt(1);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Op;
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.StepResult;
 import java.io.DataInputStream;
@@ -15,10 +16,12 @@ import java.util.Set;
 
 /** The protocol on a worker's standard input and output. Both ends are the same build. */
 public final class Wire {
-    // From the harness. FAIL is followed by one code for each error.
+    // From the harness. SPEAK is followed by a dialect and another order, and FAIL by one code for each error.
     public static final byte GRANT = 1;
     public static final byte ABANDON = 2;
-    public static final byte FAIL = 3;
+    public static final byte REFUSE_DEADLOCK = 3;
+    public static final byte SPEAK = 4;
+    public static final byte FAIL = 5;
     public static final List<IoError> ERRORS = List.of(IoError.values());
 
     // From the worker. None is a character that stray output is likely to begin with.
@@ -29,6 +32,7 @@ public final class Wire {
     public static final byte RETURNED = 20;
     public static final byte THREW = 21;
     public static final byte ABANDONED = 22;
+    public static final byte READ_TIMES = 23;
 
     private Wire() {}
 
@@ -61,22 +65,53 @@ public final class Wire {
         writeText(out, operation.path());
         writeText(out, operation.target());
         out.writeLong(operation.handle());
-        out.writeByte(operation.flags().size());
-        for (Operation.Flag flag : operation.flags()) {
-            out.writeUTF(flag.name());
+        writeSet(out, operation.flags());
+        writeSet(out, operation.errors());
+        Operation.Range range = operation.waitsFor();
+        out.writeBoolean(range != null);
+        if (range != null) {
+            out.writeLong(range.process());
+            out.writeLong(range.first());
+            out.writeLong(range.last());
         }
     }
 
     public static Operation readOperation(DataInputStream in) throws IOException {
-        Op op = Op.valueOf(in.readUTF());
-        String path = readText(in);
-        String target = readText(in);
-        long handle = in.readLong();
-        Set<Operation.Flag> flags = EnumSet.noneOf(Operation.Flag.class);
-        for (int left = in.readByte(); left > 0; left--) {
-            flags.add(Operation.Flag.valueOf(in.readUTF()));
+        return new Operation(
+                Op.valueOf(in.readUTF()),
+                readText(in),
+                readText(in),
+                in.readLong(),
+                Operation.NO_HANDLE,
+                readSet(in, Operation.Flag.class),
+                readSet(in, IoError.class),
+                in.readBoolean() ? new Operation.Range(in.readLong(), in.readLong(), in.readLong()) : null);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // Both ends are the same build.
+    private static void writeSet(DataOutputStream out, Set<? extends Enum<?>> constants) throws IOException {
+        out.writeByte(constants.size());
+        for (Enum<?> constant : constants) {
+            out.writeByte(constant.ordinal());
         }
-        return new Operation(op, path, target, handle, Operation.NO_HANDLE, flags);
+    }
+
+    private static <E extends Enum<E>> Set<E> readSet(DataInputStream in, Class<E> type) throws IOException {
+        Set<E> constants = EnumSet.noneOf(type);
+        for (int left = in.readByte(); left > 0; left--) {
+            constants.add(type.getEnumConstants()[in.readByte()]);
+        }
+        return constants;
+    }
+
+    public static void writeDialect(DataOutputStream out, Dialect dialect) throws IOException {
+        out.write(SPEAK);
+        out.write(dialect.version());
+        out.writeBoolean(dialect.unsorted());
+    }
+
+    static Dialect readDialect(DataInputStream in) throws IOException {
+        return new Dialect(in.readByte(), in.readBoolean());
     }
 
     static void writeResult(DataOutputStream out, StepResult result) throws IOException {

@@ -3,21 +3,26 @@ package dev.lockstep.harness.internal.trace;
 import dev.lockstep.harness.Note;
 import dev.lockstep.harness.Step;
 import dev.lockstep.harness.Trace;
-import dev.lockstep.harness.internal.footprint.LockSpan;
+import dev.lockstep.harness.internal.driver.Dialect;
 import java.util.List;
 
 /**
  * The trace of a run up to some step.
  *
  * @param moves a turn for each step that the strategy chose, which a recovery's steps are not
+ * @param dialect the oldest in which the moves mean what happened
  */
 public record RecordedTrace(
-        List<String> actors, List<Step> steps, List<Note> notes, List<Schedule.Turn> moves, List<LockSpan> locks)
+        List<String> actors,
+        List<Step> steps,
+        List<Note> notes,
+        List<Schedule.Turn> moves,
+        Dialect dialect,
+        List<LockSpan> locks)
         implements Trace {
-
     @Override
     public String schedule() {
-        return Schedule.joining(moves).toString();
+        return Schedule.joining(dialect, moves).toString();
     }
 
     @Override

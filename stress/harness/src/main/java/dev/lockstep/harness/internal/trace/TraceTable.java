@@ -18,10 +18,6 @@ public final class TraceTable {
 
     private record Row(String number, int column, String text) {}
 
-    public static String describe(Op op, String path, String target) {
-        return Terminal.oneLine(op + (path.isEmpty() ? "" : " " + path) + (target.isEmpty() ? "" : " -> " + target));
-    }
-
     static String draw(Trace trace) {
         return draw(trace, step -> true);
     }

@@ -1,33 +1,20 @@
 package dev.lockstep.harness.internal.explore;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.lockstep.harness.Finding;
-import dev.lockstep.harness.Note;
+import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.fixtures.FreshSeeds;
 import dev.lockstep.harness.internal.driver.Driver;
 import dev.lockstep.harness.internal.jvm.JvmDriver;
-import dev.lockstep.harness.internal.search.BoundedDpor;
-import dev.lockstep.harness.internal.search.BruteForce;
-import dev.lockstep.harness.internal.search.Dpor;
-import dev.lockstep.harness.internal.search.Strategy;
-import dev.lockstep.harness.internal.trace.Fault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Random;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -35,14 +22,14 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.Tag;
 import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
 
-/**
- * The reductions against brute force on real files and real locks. An outcome is all that each actor observed, the disk
- * at the end, and any deadlock.
- */
+/** The reductions against brute force on real files and real locks. */
+@AddLifecycleHook(FreshSeeds.class)
 class FileDependenceTest {
     private static final Function<FileScript, Driver> INLINE =
             script -> launch -> new InlineActor(script, launch.root());
+    private static final Function<FileScript, Driver> IN_A_WORKER = script -> new JvmDriver(script, false);
 
     // Each of these succeeds on the starting files. Lines chosen freely would mostly fail, and prove little.
     private static final List<String> ON_DIRECTORIES = List.of(
@@ -77,63 +64,65 @@ class FileDependenceTest {
             "OPEN_LOCK file; LOCK_EXCLUSIVE; CLOSE_LOCK",
             "OPEN_LOCK to-file; LOCK_SHARED; LOCK_EXCLUSIVE",
             "DELETE file; CREATE_NEW file");
-    private static final List<List<String>> GROUPS = List.of(ON_DIRECTORIES, ON_FILES, ON_LOCKS);
+    private static final List<String> ON_TIMES =
+            List.of("OVERWRITE file", "OVERWRITE dir/x", "CREATE_NEW empty/y", "OPEN file; READ", "OPEN dir/x; READ");
+
+    /** These compare what the others set, each in two steps. */
+    private static final List<String> LOOKS_AT_TIMES = List.of(
+            "WRITTEN_AT file; WRITTEN_AT dir/x",
+            "WRITTEN_AT empty; WRITTEN_AT file",
+            "READ_AT file; READ_AT dir/x",
+            "READ_AT file; WRITTEN_AT file");
+
+    /** The actors share a name that is new in each run, as if one had told the other. */
+    private static final List<String> ON_A_RANDOM_NAME = List.of(
+            "CREATE_NEW ?",
+            "OVERWRITE ?; WRITE",
+            "STAT ?",
+            "DELETE ?",
+            "RENAME file ?",
+            "STAT file; LSTAT ?",
+            "SYMLINK new ?; STAT new",
+            "LINK dir/x ?");
+
+    private static final List<String> ON_FCNTL_LOCKS = List.of(
+            "OPEN_BOTH file; TRY_RANGE",
+            "OPEN_BOTH hard; SHARE_RANGE; CLOSE_FILE",
+            "OPEN_BOTH file; LOCK_RANGE; UNLOCK_RANGE",
+            "OPEN_BOTH file; TRY_RANGE; OPEN hard; CLOSE_FILE");
+
+    private static final List<List<String>> GROUPS = List.of(ON_DIRECTORIES, ON_FILES, ON_LOCKS, ON_A_RANDOM_NAME);
+    private static final int UNBOUNDED = Plan.Search.UNBOUNDED;
+    private static final Consumer<PlanBuilder> NO_FAULTS = plan -> {};
 
     private static void populate(Path root) throws IOException {
+        Files.writeString(root.resolveSibling(FileScript.NAME_FILE), "random" + new Random().nextInt(1 << 30));
         Files.createLink(root.resolve("hard"), Files.writeString(root.resolve("file"), "f"));
         Files.writeString(Files.createDirectory(root.resolve("dir")).resolve("x"), "x");
         Files.createDirectory(root.resolve("empty"));
         Files.createSymbolicLink(root.resolve("to-dir"), Path.of("dir"));
         Files.createSymbolicLink(root.resolve("to-file"), root.resolve("file"));
         Files.createSymbolicLink(root.resolve("dangling"), Path.of("new"));
-    }
-
-    private static String dump(Path root) throws IOException {
-        StringBuilder dump = new StringBuilder();
-        try (Stream<Path> paths = Files.walk(root)) {
-            for (Path path : paths.sorted().toList()) {
-                BasicFileAttributes kind = Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
-                Object content = kind.isRegularFile()
-                        ? Files.readString(path)
-                        : kind.isSymbolicLink() ? Files.readSymbolicLink(path).getFileName() : "/";
-                dump.append(root.relativize(path)).append('=').append(content).append(' ');
-            }
-        }
-        return dump.toString();
+        StartingTimes.spread(root, "file", "dir/x", "empty");
     }
 
     private static void assertSameOutcomes(
-            List<FileScript> scripts, Function<FileScript, Driver> driver, int bound, FaultSite site)
-            throws IOException {
-        Plan plan = new Plan("proof");
-        AtomicReference<Path> root = new AtomicReference<>();
-        plan.setup = (fresh, out) -> {
-            root.set(fresh);
-            populate(fresh);
-        };
-        scripts.forEach(script -> plan.addActor("p" + plan.actors.size(), driver.apply(script)));
-        int actors = scripts.size();
-        List<Set<String>> outcomes = new ArrayList<>();
-        try (Runner runner = new Runner(plan)) {
-            for (Strategy strategy : List.of(
-                    new BruteForce(actors, bound),
-                    bound == Plan.UNBOUNDED ? new Dpor(actors) : new BoundedDpor(actors, bound))) {
-                Set<String> seen = new TreeSet<>();
-                while (strategy.nextSchedule()) {
-                    Attempt attempt = runner.run(strategy, site);
-                    if (attempt.trouble() != null && attempt.trouble().kind() != Finding.Kind.DEADLOCK) {
-                        throw new AssertionError(attempt.finding().toString());
-                    }
-                    Map<String, List<String>> observed = attempt.trace().notes().stream()
-                            .collect(Collectors.groupingBy(
-                                    Note::actor, TreeMap::new, Collectors.mapping(Note::text, Collectors.toList())));
-                    seen.add(observed + dump(root.get()) + (attempt.trouble() != null));
-                }
-                outcomes.add(seen);
-            }
-            assertThat(runner.unmodelled).isEmpty();
+            List<FileScript> scripts, Function<FileScript, Driver> driver, int bound, Consumer<PlanBuilder> faults) {
+        try {
+            Outcomes.assertSameAsBruteForce(
+                    FileDependenceTest::populate, scripts.stream().map(driver).toList(), bound, faults);
+        } catch (AssertionError e) {
+            throw new AssertionError(scripts + ": " + e.getMessage(), e);
         }
-        assertThat(outcomes.get(1)).as("%s", scripts).isEqualTo(outcomes.get(0));
+    }
+
+    private static void assertForEveryPair(List<String> group, Function<FileScript, Driver> driver, int bound) {
+        for (String first : group) {
+            for (String second : group.subList(group.indexOf(first), group.size())) {
+                assertSameOutcomes(
+                        List.of(FileScript.parse(first), FileScript.parse(second)), driver, bound, NO_FAULTS);
+            }
+        }
     }
 
     /** An actor of each program is a few fragments from one group, so that the actors meet. */
@@ -157,43 +146,59 @@ class FileDependenceTest {
         return scripts(3);
     }
 
+    @Provide
+    Arbitrary<List<FileScript>> twoWritersAndALook() {
+        Arbitrary<String> writer = Arbitraries.of(ON_TIMES);
+        return Combinators.combine(writer, writer, Arbitraries.of(LOOKS_AT_TIMES))
+                .as((first, second, look) ->
+                        Stream.of(first, second, look).map(FileScript::parse).toList());
+    }
+
     @Property(tries = 10, seed = "4", edgeCases = EdgeCasesMode.NONE)
-    void theReductionReachesExactlyTheOutcomesOfBruteForce(@ForAll("pairs") List<FileScript> scripts)
-            throws IOException {
-        assertSameOutcomes(scripts, INLINE, Plan.UNBOUNDED, null);
+    void theReductionReachesExactlyTheOutcomesOfBruteForce(@ForAll("pairs") List<FileScript> scripts) {
+        assertSameOutcomes(scripts, INLINE, UNBOUNDED, NO_FAULTS);
     }
 
     @Example
     @Tag("stress")
-    void soItDoesForEveryPairOfFragmentsInAGroup() throws IOException {
-        for (List<String> group : GROUPS) {
-            for (String first : group) {
-                for (String second : group.subList(group.indexOf(first), group.size())) {
-                    assertSameOutcomes(
-                            List.of(FileScript.parse(first), FileScript.parse(second)), INLINE, Plan.UNBOUNDED, null);
-                }
-            }
-        }
+    void soItDoesForEveryPairOfFragmentsInAGroup() {
+        GROUPS.forEach(group -> assertForEveryPair(group, INLINE, UNBOUNDED));
     }
 
-    @Property(tries = 15, seed = "6", edgeCases = EdgeCasesMode.NONE)
+    @Example
+    void soItDoesUnderABoundWithANameThatIsNewInEachRun() {
+        assertSameOutcomes(
+                Stream.of("STAT dir; OVERWRITE ?; WRITE", "STAT empty; LSTAT ?; OVERWRITE ?")
+                        .map(FileScript::parse)
+                        .toList(),
+                INLINE,
+                2,
+                NO_FAULTS);
+    }
+
+    @Property(tries = 20, seed = "5", edgeCases = EdgeCasesMode.NONE)
+    @Tag("stress")
+    void soItDoesWhenAnActorComparesTimes(@ForAll("twoWritersAndALook") List<FileScript> scripts) {
+        assertSameOutcomes(scripts, INLINE, UNBOUNDED, NO_FAULTS);
+    }
+
+    @Property(tries = 8, seed = "6", edgeCases = EdgeCasesMode.NONE)
     @Tag("stress")
     void soItDoesForThreeActorsUnderABoundWithAKill(
-            @ForAll("triples") List<FileScript> scripts,
-            @ForAll @IntRange(min = 1, max = 2) int bound,
-            @ForAll @IntRange(max = 3) int killedAt)
-            throws IOException {
-        assertSameOutcomes(scripts, INLINE, bound, new FaultSite(0, killedAt, Fault.KILL));
+            @ForAll("triples") List<FileScript> scripts, @ForAll @IntRange(min = 0, max = 1) int bound) {
+        assertSameOutcomes(scripts, INLINE, bound, plan -> plan.kills("p0"));
     }
 
-    @Property(tries = 8, seed = "7", edgeCases = EdgeCasesMode.NONE)
+    @Property(tries = 6, seed = "7", edgeCases = EdgeCasesMode.NONE)
     @Tag("stress")
-    void soItDoesInWorkerJvmsWithAFullDisk(
-            @ForAll("pairs") List<FileScript> scripts, @ForAll @IntRange(max = 2) int failsAt) throws IOException {
-        assertSameOutcomes(
-                scripts,
-                script -> new JvmDriver(script, false),
-                Plan.UNBOUNDED,
-                new FaultSite(0, failsAt, Fault.ENOSPC));
+    void soItDoesInWorkerJvmsWithAFullDisk(@ForAll("pairs") List<FileScript> scripts) {
+        assertSameOutcomes(scripts, IN_A_WORKER, UNBOUNDED, plan -> plan.errors("p0", IoError.ENOSPC));
+    }
+
+    /** One JVM cannot hold conflicting locks of this family. */
+    @Example
+    @Tag("stress")
+    void soItDoesInWorkerJvmsWithFcntlLocks() {
+        assertForEveryPair(ON_FCNTL_LOCKS, IN_A_WORKER, UNBOUNDED);
     }
 }

@@ -14,11 +14,14 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +30,9 @@ import java.util.stream.Stream;
 
 /** A small program of file operations, one step each, that notes all that it observes. */
 record FileScript(List<Line> lines) implements Program<Void> {
+    /** Beside the root. It holds the name that a script writes as "?". */
+    static final String NAME_FILE = "name";
+
     enum Verb {
         CREATE_NEW(Op.CREATE, Flag.EXCLUSIVE),
         OVERWRITE(Op.CREATE, Flag.TRUNCATE),
@@ -47,7 +53,16 @@ record FileScript(List<Line> lines) implements Program<Void> {
         TRY_EXCLUSIVE(Op.LOCK_EXCLUSIVE),
         LOCK_SHARED(Op.LOCK_SHARED, Flag.BLOCKING),
         LOCK_EXCLUSIVE(Op.LOCK_EXCLUSIVE, Flag.BLOCKING),
-        CLOSE_LOCK(Op.CLOSE);
+        CLOSE_LOCK(Op.CLOSE),
+        /** Observes whether the time is later than the last that this actor looked at. */
+        WRITTEN_AT(Op.STAT),
+        READ_AT(Op.STAT),
+        OPEN_BOTH(Op.OPEN),
+        TRY_RANGE(Op.LOCK_EXCLUSIVE),
+        SHARE_RANGE(Op.LOCK_SHARED),
+        LOCK_RANGE(Op.LOCK_EXCLUSIVE),
+        UNLOCK_RANGE(Op.UNLOCK),
+        CLOSE_FILE(Op.CLOSE);
 
         final Op op;
         final Flag[] flags;
@@ -59,7 +74,22 @@ record FileScript(List<Line> lines) implements Program<Void> {
     }
 
     /** A line with no path works on what the last line with one opened. It is skipped if that failed. */
-    record Line(Verb verb, String path, String other) implements Serializable {}
+    record Line(Verb verb, String path, String other) implements Serializable {
+        @Override
+        public String toString() {
+            return (verb + " " + path + " " + other).strip();
+        }
+    }
+
+    List<Line> linesFor(Path root) throws IOException {
+        String name = Files.readString(Path.of(root.toString()).resolveSibling(NAME_FILE));
+        return lines.stream()
+                .map(line -> new Line(
+                        line.verb(),
+                        line.path().replace("?", name),
+                        line.other().replace("?", name)))
+                .toList();
+    }
 
     /** Reads lines such as {@code OPEN file; READ; RENAME file new}. */
     static FileScript parse(String text) {
@@ -70,9 +100,9 @@ record FileScript(List<Line> lines) implements Program<Void> {
     }
 
     @Override
-    public Void run(Context context) {
+    public Void run(Context context) throws IOException {
         var cursor = new Cursor(context.root(), context::flock);
-        for (Line line : lines) {
+        for (Line line : linesFor(context.root())) {
             if (cursor.canRun(line)) {
                 context.note(cursor.observe(line));
             }
@@ -85,6 +115,8 @@ record FileScript(List<Line> lines) implements Program<Void> {
         private final Path root;
         private final LockHandle.Opener locks;
         private boolean openFailed;
+        private FileTime lastTime;
+        private FileLock range;
 
         Cursor(Path root, LockHandle.Opener locks) {
             this.root = root;
@@ -126,7 +158,19 @@ record FileScript(List<Line> lines) implements Program<Void> {
                 case LINK -> Files.createLink(root.resolve(line.other()), path);
                 case SYMLINK -> Files.createSymbolicLink(path, Path.of(line.other()));
                 case CHMOD -> Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx---r--"));
-                case CLOSE_LOCK -> last.close();
+                case CLOSE_LOCK, CLOSE_FILE -> last.close();
+                case OPEN_BOTH -> opened.add(FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE));
+                case LOCK_RANGE -> range = ((FileChannel) last).lock(0, 1, false);
+                case UNLOCK_RANGE -> range.release();
+                case TRY_RANGE, SHARE_RANGE -> {
+                    return ((FileChannel) last).tryLock(0, 2, line.verb() == Verb.SHARE_RANGE) != null;
+                }
+                case WRITTEN_AT, READ_AT -> {
+                    BasicFileAttributes times = Files.readAttributes(path, BasicFileAttributes.class);
+                    FileTime before = lastTime;
+                    lastTime = line.verb() == Verb.READ_AT ? times.lastAccessTime() : times.lastModifiedTime();
+                    return before == null ? 0 : Integer.signum(lastTime.compareTo(before));
+                }
                 default -> {
                     return look(line, path, last);
                 }

@@ -25,9 +25,9 @@ final class InlineActor implements ActorProcess {
     private final List<String> notes = new ArrayList<>();
     private boolean ended;
 
-    InlineActor(FileScript script, Path root) {
+    InlineActor(FileScript script, Path root) throws IOException {
         this.root = root;
-        lines = new ArrayDeque<>(script.lines());
+        lines = new ArrayDeque<>(script.linesFor(root));
         cursor = new FileScript.Cursor(root, Flock::open);
     }
 
@@ -50,7 +50,8 @@ final class InlineActor implements ActorProcess {
         }
         String target =
                 op == Op.RENAME || op == Op.LINK ? root.resolve(line.other()).toString() : "";
-        return Operation.between(op, root.resolve(line.path()).toString(), target, line.verb().flags);
+        Operation operation = Operation.between(op, root.resolve(line.path()).toString(), target, line.verb().flags);
+        return op == Op.LIST ? operation.with(Operation.Flag.SORTS) : operation;
     }
 
     @Override
@@ -66,13 +67,20 @@ final class InlineActor implements ActorProcess {
         }
         lines.pop();
         notes.add(seen);
-        return seen.equals("false") || seen.startsWith("failed")
-                ? StepResult.failed(seen)
-                : StepResult.opened(cursor.opened.size());
+        if (seen.equals("false") || seen.startsWith("failed")) {
+            return StepResult.failed(seen);
+        }
+        boolean opens = operation.op() == Op.OPEN || operation.op() == Op.CREATE;
+        return opens ? StepResult.opened(cursor.opened.size()) : StepResult.OK;
     }
 
     @Override
     public StepResult fail(IoError error) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public StepResult refuseDeadlock() {
         throw new UnsupportedOperationException();
     }
 

@@ -9,6 +9,7 @@ import dev.lockstep.harness.Procedure;
 import dev.lockstep.harness.Program;
 import dev.lockstep.harness.internal.driver.ActorProcess;
 import dev.lockstep.harness.internal.driver.Launch;
+import dev.lockstep.harness.internal.driver.Outside;
 import dev.lockstep.harness.internal.stepper.Wire;
 import dev.lockstep.harness.internal.worker.Parcel;
 import java.io.File;
@@ -134,7 +135,7 @@ class EscapesTest {
     }
 
     private Launch launch() {
-        return new Launch("a", root, outside, false, false, Duration.ofSeconds(30));
+        return new Launch("a", root, outside, false, false, Duration.ofSeconds(30), new Outside());
     }
 
     private static Program<Void> program(Procedure procedure) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lockstep.harness.internal.driver.ActorProcess;
 import dev.lockstep.harness.internal.driver.Launch;
 import dev.lockstep.harness.internal.driver.Operation;
+import dev.lockstep.harness.internal.driver.Outside;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class DriverFixture {
     Path root;
     Path out;
+    private final Outside outside = new Outside();
     private final List<ActorProcess> started = new ArrayList<>();
 
     @BeforeEach
@@ -39,7 +41,7 @@ abstract class DriverFixture {
     }
 
     ActorProcess start(String command, Duration patience) {
-        var launch = new Launch("actor" + started.size(), root, out, false, true, patience);
+        var launch = new Launch("actor" + started.size(), root, out, false, true, patience, outside);
         ActorProcess actor = new NativeActor("R=$LOCKSTEP_ROOT; " + command, out, launch);
         started.add(actor);
         return actor;

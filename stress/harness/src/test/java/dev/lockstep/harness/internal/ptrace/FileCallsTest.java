@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Outcome;
+import dev.lockstep.harness.fixtures.Calls;
 import dev.lockstep.harness.internal.driver.StepResult;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -117,11 +118,27 @@ class FileCallsTest extends DriverFixture {
     }
 
     @Test
-    void reportsAFileThatIsWrittenAfterItWasMovedIn() {
+    void stepsAFileThatIsWrittenAfterItWasMovedIn() {
         var actor = start("exec 7> draft; mv draft $R/f; echo late >&7");
+
+        assertThat(finish(actor)).endsWith("write f ok", "exit ok");
+        assertThat(actor.takeUnmodelled()).isEmpty();
+    }
+
+    @Test
+    void aPendingSignalDoesNotCutAListingShort() throws Exception {
+        Files.createFile(root.resolve("x"));
+        var actor = start(Calls.command("catch, open ., list"));
+        runUntil(actor, "list .");
+        String pid = Files.readString(out.resolve("actor0.stdout")).split("\\s")[1];
+        assertThat(new ProcessBuilder("sh", "-c", "kill -USR1 " + pid).start().waitFor())
+                .isZero();
 
         finish(actor);
 
-        assertThat(actor.takeUnmodelled()).containsExactly("used a file under the root that it had not opened there");
+        assertThat(out.resolve("actor0.stdout"))
+                .content()
+                .as("the whole listing")
+                .endsWith("list x\n");
     }
 }

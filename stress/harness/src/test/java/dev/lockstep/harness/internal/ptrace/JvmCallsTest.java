@@ -5,6 +5,9 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lockstep.harness.Exploration;
+import dev.lockstep.harness.ExplorationResult;
+import dev.lockstep.harness.Shell;
 import dev.lockstep.harness.internal.driver.ActorProcess;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -63,15 +66,15 @@ class JvmCallsTest extends DriverFixture {
     }
 
     @Test
-    void reportsAChangeToAFileThatAnotherActorHasMapped() throws IOException {
-        Files.writeString(root.resolve("f"), "old");
-        var reader = java("map-read");
-        finish(reader);
-        var writer = start("echo new >> $R/f");
+    void reportsAChangeToAFileThatAnotherActorHasMapped() {
+        ExplorationResult result = Exploration.named("mapped")
+                .setup(fresh -> Files.writeString(fresh.resolve("f"), "old"))
+                .actor("reader", Shell.command(JavaCommand.of(Actor.class) + " map-read $LOCKSTEP_ROOT"))
+                .actor("writer", Shell.command("echo new >> $LOCKSTEP_ROOT/f"))
+                .maxSchedules(1)
+                .run();
 
-        finish(writer);
-
-        assertThat(reader.takeUnmodelled()).isEmpty();
-        assertThat(writer.takeUnmodelled()).containsExactly("changed f after another actor had mapped it with mmap");
+        assertThat(result.gaps())
+                .contains("not modelled: writer: changed f after another actor had mapped it with mmap");
     }
 }

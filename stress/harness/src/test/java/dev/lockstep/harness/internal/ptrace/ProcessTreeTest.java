@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.driver.ActorFailure;
+import dev.lockstep.harness.internal.ptrace.process.ShellCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

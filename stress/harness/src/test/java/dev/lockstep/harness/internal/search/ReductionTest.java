@@ -2,6 +2,7 @@ package dev.lockstep.harness.internal.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lockstep.harness.fixtures.FreshSeeds;
 import dev.lockstep.harness.internal.search.Machine.Instruction;
 import dev.lockstep.harness.internal.search.Machine.Kind;
 import java.math.BigInteger;
@@ -9,28 +10,33 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.Tag;
 import net.jqwik.api.constraints.IntRange;
-import org.junit.jupiter.api.Test;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
 
 /** The reductions against brute force, by whole classes of equivalent schedules, which is finer than by outcomes. */
+@AddLifecycleHook(FreshSeeds.class)
 class ReductionTest {
     private record Coverage(Set<Object> classes, long schedules, BigInteger orders) {}
 
-    private static Coverage cover(List<List<Instruction>> programs, Strategy strategy) {
+    private static Coverage cover(List<List<Instruction>> programs, Machine.Setting setting, Strategy strategy) {
         Set<Object> classes = new HashSet<>();
         long schedules = 0;
         BigInteger orders = BigInteger.ZERO;
         for (; strategy.nextSchedule(); schedules++) {
-            classes.add(Machine.run(programs, strategy));
+            classes.add(Machine.run(programs, setting, strategy).equivalenceClass());
             orders = orders.add(strategy instanceof Dpor dpor ? dpor.ordersCovered() : BigInteger.ONE);
         }
         return new Coverage(classes, schedules, orders);
@@ -68,24 +74,48 @@ class ReductionTest {
         return Arbitraries.oneOf(programs(2, 10), programs(3, 6), programs(4, 3));
     }
 
+    @Provide
+    Arbitrary<List<List<Instruction>>> tiny() {
+        return Arbitraries.oneOf(programs(2, 4), programs(3, 3));
+    }
+
+    private static void assertReductionIsExact(List<List<Instruction>> programs, Machine.Setting setting) {
+        Coverage all = cover(programs, setting, new BruteForce(Integer.MAX_VALUE));
+        Coverage reduced = cover(programs, setting, new Dpor());
+
+        assertThat(reduced.classes()).as("the classes of the reduction").isEqualTo(all.classes());
+        assertThat(reduced.orders()).as("the orders that it stands for").isEqualTo(all.schedules());
+    }
+
+    private static void assertBoundedReductionIsExact(
+            List<List<Instruction>> programs, Machine.Setting setting, int bound) {
+        Coverage all = cover(programs, setting, new BruteForce(bound));
+        Coverage reduced = cover(programs, setting, new BoundedDpor(bound));
+
+        assertThat(reduced.classes()).as("the classes of the bounded reduction").isEqualTo(all.classes());
+        assertThat(reduced.schedules()).isLessThanOrEqualTo(all.schedules());
+    }
+
     @Property(tries = 40, seed = "1")
     void theReductionMeetsEveryClassAndStandsForExactlyTheBruteForceSchedules(
             @ForAll("small") List<List<Instruction>> programs) {
-        Coverage all = cover(programs, new BruteForce(programs.size(), Integer.MAX_VALUE));
-        Coverage reduced = cover(programs, new Dpor(programs.size()));
-
-        assertThat(reduced.classes()).isEqualTo(all.classes());
-        assertThat(reduced.orders()).isEqualTo(all.schedules());
+        assertReductionIsExact(programs, Machine.Setting.PLAIN);
     }
 
     @Property(tries = 40, seed = "2")
     void theBoundedReductionMeetsExactlyTheClassesOfBoundedBruteForce(
             @ForAll("longer") List<List<Instruction>> programs, @ForAll @IntRange(max = 2) int bound) {
-        Coverage all = cover(programs, new BruteForce(programs.size(), bound));
-        Coverage reduced = cover(programs, new BoundedDpor(programs.size(), bound));
+        assertBoundedReductionIsExact(programs, Machine.Setting.PLAIN, bound);
+    }
 
-        assertThat(reduced.classes()).isEqualTo(all.classes());
-        assertThat(reduced.schedules()).isLessThanOrEqualTo(all.schedules());
+    @Property(tries = 60, seed = "4", shrinking = ShrinkingMode.OFF)
+    void bothHoldWithFaultsInTheTreeAndATaskThatAppearsLater(
+            @ForAll("tiny") List<List<Instruction>> programs,
+            @ForAll @IntRange(max = 2) int victims,
+            @ForAll boolean lastIsSpawned,
+            @ForAll @IntRange(max = 2) int bound) {
+        assertReductionIsExact(programs, new Machine.Setting(victims, lastIsSpawned));
+        assertBoundedReductionIsExact(programs, new Machine.Setting(victims, lastIsSpawned), bound);
     }
 
     @Property(tries = 150, seed = "3")
@@ -93,17 +123,45 @@ class ReductionTest {
     void bothHoldOnManyMorePrograms(
             @ForAll("small") List<List<Instruction>> small,
             @ForAll("longer") List<List<Instruction>> longer,
+            @ForAll("tiny") List<List<Instruction>> tiny,
             @ForAll @IntRange(max = 3) int bound) {
-        theReductionMeetsEveryClassAndStandsForExactlyTheBruteForceSchedules(small);
-        theBoundedReductionMeetsExactlyTheClassesOfBoundedBruteForce(longer, bound);
+        assertReductionIsExact(small, Machine.Setting.PLAIN);
+        assertBoundedReductionIsExact(longer, Machine.Setting.PLAIN, bound);
+        bothHoldWithFaultsInTheTreeAndATaskThatAppearsLater(tiny, 1 + bound % 2, bound > 1, bound);
     }
 
-    @Test
+    @Property(tries = 40, seed = "5")
+    void theReorderingsOfAScheduleAreJustTheOrdersOfItsClass(@ForAll("tiny") List<List<Instruction>> programs) {
+        Dpor search = new Dpor();
+        search.nextSchedule();
+        Causality schedule = Causality.of(Machine.run(programs, Machine.Setting.PLAIN, search).events);
+        Reorderings reorderings = new Reorderings(schedule);
+
+        List<List<Integer>> orders =
+                reorderings.ordersOf(IntStream.range(0, schedule.size()).boxed().toList(), Integer.MAX_VALUE);
+
+        assertThat(orders)
+                .doesNotHaveDuplicates()
+                .hasSize(search.ordersCovered().intValueExact());
+        assertThat(orders).contains(reorderings.shuffled(new Random(1)));
+        for (int task = 0; task < programs.size(); task++) {
+            List<Integer> favoured = reorderings.favouring(task);
+            assertThat(orders).contains(favoured);
+            for (int own = 0; own < schedule.size(); own++) {
+                for (int other = 0; other < schedule.size() && schedule.task(own) == task; other++) {
+                    assertThat(favoured.indexOf(other) <= favoured.indexOf(own))
+                            .isEqualTo(schedule.precedes(other, own));
+                }
+            }
+        }
+    }
+
+    @Example
     void longActorsThatShareLittleNeedFewSchedulesUnderABound() {
         List<Instruction> program = new ArrayList<>(Collections.nCopies(60, new Instruction(Kind.LOCAL, 0)));
         program.set(30, new Instruction(Kind.WRITE, 0));
 
-        Coverage reduced = cover(List.of(program, program, program), new BoundedDpor(3, 2));
+        Coverage reduced = cover(List.of(program, program, program), Machine.Setting.PLAIN, new BoundedDpor(2));
 
         assertThat(reduced.classes()).hasSize(6);
         assertThat(reduced.schedules()).isLessThan(60);

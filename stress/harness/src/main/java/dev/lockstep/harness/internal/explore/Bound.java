@@ -1,0 +1,26 @@
+package dev.lockstep.harness.internal.explore;
+
+import dev.lockstep.harness.IoError;
+import java.util.List;
+
+/** A limit within which a search's result holds. */
+public sealed interface Bound {
+    record Preemptions(int most) implements Bound {}
+
+    record Sampled(long seed) implements Bound {}
+
+    record Kills(String actor, boolean modelled) implements Bound {}
+
+    record Errors(String actor, List<IoError> errors) implements Bound {}
+
+    /** The each-step invariants met only some of the states on the way. */
+    record SomeStates() implements Bound {}
+
+    /** They met every state of each matching directory. */
+    record StatesOfEach(String glob, List<String> ignoring) implements Bound {}
+
+    /** Each two marks that someone saw were tried both ways round, but not in every combination with the others. */
+    record MarksInPairs() implements Bound {}
+
+    record Replayed(boolean modelledKill) implements Bound {}
+}

@@ -1,0 +1,38 @@
+package dev.lockstep.harness.internal.explore;
+
+import dev.lockstep.harness.Fixture;
+import dev.lockstep.harness.Invariant;
+import dev.lockstep.harness.internal.run.Check;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Prepares each schedule by running these in order. */
+public record Fixtures(List<Fixture> fixtures) implements Plan.Preparation {
+    public Fixtures {
+        fixtures = List.copyOf(fixtures);
+    }
+
+    @Override
+    public Plan.Checks prepare(Path root, Path out) throws Exception {
+        OneScene scene = new OneScene(root, out, new Plan.Checks(new ArrayList<>(), new ArrayList<>()));
+        for (Fixture fixture : fixtures) {
+            fixture.prepare(scene);
+        }
+        return scene.checks();
+    }
+
+    private record OneScene(Path root, Path out, Plan.Checks checks) implements Fixture.Scene {
+        @Override
+        public Fixture.Scene afterEachStep(String name, Invariant invariant) {
+            checks.eachStep().add(new Check(name, invariant));
+            return this;
+        }
+
+        @Override
+        public Fixture.Scene atEnd(String name, Invariant invariant) {
+            checks.atEnd().add(new Check(name, invariant));
+            return this;
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package dev.lockstep.harness.internal.explore;
+
+import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.internal.driver.Driver;
+import dev.lockstep.harness.internal.footprint.StatesToMeet;
+import dev.lockstep.harness.internal.run.RunOptions;
+import dev.lockstep.harness.internal.trace.Move;
+import dev.lockstep.harness.internal.trace.Schedule;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the settings of an exploration, with their defaults. */
+public final class PlanBuilder {
+    private final String name;
+    private final Map<String, Driver> actors = new LinkedHashMap<>();
+    private final Map<String, Set<Move>> faults = new LinkedHashMap<>();
+    private Plan.@Nullable Recovery recovery;
+    private StatesToMeet states = new StatesToMeet.Some();
+    private int preemptions = Plan.Search.UNBOUNDED;
+    private @Nullable Long seed;
+    private boolean bruteForce;
+    private boolean countOrders;
+    private boolean cold;
+    private boolean realKills;
+    private Duration patience = RunOptions.defaultPatience();
+    private long maxSchedules = Long.MAX_VALUE;
+    private @Nullable Duration time;
+    private @Nullable Duration longestSchedule;
+    private int maxSteps = 10_000;
+    private boolean acceptUnfinished;
+
+    public PlanBuilder(String name) {
+        this.name = name;
+    }
+
+    public void actor(String actor, Driver driver) {
+        Schedule.checkActorName(actor, actors.keySet());
+        actors.put(actor, driver);
+    }
+
+    public void kills(String actor) {
+        faultsOf(actor).add(Move.KILL);
+    }
+
+    /** With no error given, all of them. */
+    public void errors(String actor, IoError... errors) {
+        Stream.of(errors.length == 0 ? IoError.values() : errors)
+                .sorted()
+                .forEach(error -> faultsOf(actor).add(new Move.Fail(error)));
+    }
+
+    private Set<Move> faultsOf(String actor) {
+        return faults.computeIfAbsent(actor, unused -> new LinkedHashSet<>());
+    }
+
+    public void recovery(Plan.Recovery afterAFault) {
+        recovery = afterAFault;
+    }
+
+    public void meet(StatesToMeet wanted) {
+        states = wanted;
+    }
+
+    public void preemptions(int bound) {
+        preemptions = (int) atLeast(0, bound, "preemption bound");
+    }
+
+    public void random(long from) {
+        seed = from;
+    }
+
+    public void bruteForce() {
+        bruteForce = true;
+    }
+
+    public void countOrders() {
+        countOrders = true;
+    }
+
+    public void cold() {
+        cold = true;
+    }
+
+    public void realKills() {
+        realKills = true;
+    }
+
+    public void patience(Duration betweenSteps) {
+        patience = betweenSteps;
+    }
+
+    public void maxSchedules(long schedules) {
+        maxSchedules = atLeast(1, schedules, "schedule budget");
+    }
+
+    public void time(Duration budget) {
+        time = budget;
+    }
+
+    public void longestSchedule(Duration longest) {
+        longestSchedule = longest;
+    }
+
+    public void maxSteps(int steps) {
+        maxSteps = (int) atLeast(1, steps, "step limit");
+    }
+
+    public void acceptUnfinished() {
+        acceptUnfinished = true;
+    }
+
+    public Plan build(Plan.Preparation preparation) {
+        Map<String, List<Move>> moves = new LinkedHashMap<>();
+        faults.forEach((actor, kinds) -> moves.put(actor, List.copyOf(kinds)));
+        return new Plan(
+                name,
+                actors,
+                preparation,
+                recovery,
+                new Plan.Search(preemptions, seed, bruteForce, countOrders),
+                moves,
+                states,
+                new RunOptions(cold, realKills, patience),
+                new Plan.Budget(maxSchedules, time, maxSteps, longestSchedule, seed == null && !acceptUnfinished));
+    }
+
+    private static long atLeast(long least, long value, String what) {
+        if (value < least) {
+            throw new IllegalArgumentException("The " + what + " must be at least " + least + ", not " + value);
+        }
+        return value;
+    }
+}

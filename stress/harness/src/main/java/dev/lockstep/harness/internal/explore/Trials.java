@@ -1,0 +1,177 @@
+package dev.lockstep.harness.internal.explore;
+
+import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.run.Menu;
+import dev.lockstep.harness.internal.run.Trouble;
+import dev.lockstep.harness.internal.search.Strategy;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the schedules of one search within its budget, and gathers their gaps. */
+final class Trials {
+    private static final long RANDOM_SCHEDULES = 1000;
+    private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(5);
+
+    /** After a gap only a finding is left to hope for. That is worth so many more schedules, or this part of the time. */
+    private static final long SCHEDULES_AFTER_A_GAP = 500;
+
+    private static final long TIME_AFTER_A_GAP_DIVISOR = 6;
+
+    final Tally tally;
+    private final Plan plan;
+    private final Runner runner;
+    private final Progress progress;
+    private final Set<Gap> gaps = new LinkedHashSet<>();
+    private final long start = System.nanoTime();
+    private Duration lastReport = Duration.ZERO;
+    private @Nullable Moment firstGap;
+    private @Nullable Attempt latest;
+    private long schedules;
+
+    private record Moment(long schedules, Duration elapsed) {}
+
+    /** Ends a search early: on trouble, at the end of a budget, or when it can no longer pass. */
+    static final class Halt extends RuntimeException {
+        final transient @Nullable Attempt failed;
+
+        Halt(@Nullable Attempt failed) {
+            super(null, null, false, false);
+            this.failed = failed;
+        }
+    }
+
+    Trials(Plan plan, Runner runner, Progress progress) {
+        this.plan = plan;
+        this.runner = runner;
+        this.progress = progress;
+        tally = new Tally(plan.actorNames());
+    }
+
+    /** Runs one of the search's own schedules. */
+    Attempt explore(Strategy strategy, Lens lens) {
+        Plan.Budget budget = plan.budget();
+        boolean needsBudget =
+                plan.search().seed() != null && budget.time() == null && budget.schedules() == Long.MAX_VALUE;
+        if (schedules >= (needsBudget ? RANDOM_SCHEDULES : budget.schedules())) {
+            throw halt(Gap.of(Gap.Kind.SCHEDULE_BUDGET));
+        }
+        if (tally.hasHopelessActor() || (budget.wantsVerdict() && hasLookedEnoughSinceAGap())) {
+            throw new Halt(null);
+        }
+        if (schedules > 0) {
+            checkTime();
+        }
+        schedules++;
+        latest = run(strategy, lens, true);
+        if (elapsed().minus(lastReport).compareTo(BETWEEN_REPORTS) >= 0) {
+            lastReport = elapsed();
+            progress.searching(schedules, lastReport, !lens.menu().equals(Menu.STEPS_ONLY));
+        }
+        return latest;
+    }
+
+    void checkTime() {
+        Duration time = plan.budget().time();
+        if (time != null && elapsed().compareTo(time) >= 0) {
+            throw halt(Gap.of(Gap.Kind.TIME_BUDGET));
+        }
+    }
+
+    private boolean hasLookedEnoughSinceAGap() {
+        Duration time = plan.budget().time();
+        return firstGap != null
+                && (schedules - firstGap.schedules() >= SCHEDULES_AFTER_A_GAP
+                        || (time != null
+                                && elapsed()
+                                                .minus(firstGap.elapsed())
+                                                .compareTo(time.dividedBy(TIME_AFTER_A_GAP_DIVISOR))
+                                        > 0));
+    }
+
+    /** Runs a schedule that is not counted. */
+    Attempt run(Strategy strategy, Lens lens) {
+        return run(strategy, lens, false);
+    }
+
+    /** Runs a schedule again, and halts unless it takes the same steps. */
+    Attempt repeat(Attempt first) {
+        Attempt second = runner.run(first.again(), first.lens());
+        int common = Math.min(first.events().size(), second.events().size());
+        try {
+            IntStream.range(0, common)
+                    .forEach(step -> second.events()
+                            .get(step)
+                            .checkRepeats(first.events().get(step)));
+        } catch (Trouble nondeterministic) {
+            throw new Halt(second.failingWith(nondeterministic));
+        }
+        return judge(second, false);
+    }
+
+    private Attempt run(Strategy strategy, Lens lens, boolean counted) {
+        return judge(runner.run(strategy, lens), counted);
+    }
+
+    private Attempt judge(Attempt attempt, boolean counted) {
+        tally.add(attempt, counted);
+        for (Gap gap : attempt.gaps()) {
+            if (gap.kind() == Gap.Kind.LONG_SCHEDULE) {
+                latest = null;
+                throw halt(gap);
+            }
+            if (isNew(gap) && (gap.kind() != Gap.Kind.SHARED_OUTSIDE || meetOutsideAgain(attempt))) {
+                met(gap);
+            }
+        }
+        if (attempt.trouble() != null) {
+            throw new Halt(attempt);
+        }
+        return attempt;
+    }
+
+    /** A cache that one actor fills and another reads, such as Python's, is shared in the first run only. */
+    private boolean meetOutsideAgain(Attempt attempt) {
+        return runner.run(attempt.again(), attempt.lens()).gaps().stream()
+                .anyMatch(gap -> gap.kind() == Gap.Kind.SHARED_OUTSIDE);
+    }
+
+    /** Details hold names that may differ in each run, so only the first few of a kind are kept. */
+    private boolean isNew(Gap gap) {
+        long alike = gaps.stream()
+                .filter(known -> known.kind() == gap.kind() && known.actor().equals(gap.actor()))
+                .count();
+        return !gaps.contains(gap) && alike < (gap.kind() == Gap.Kind.UNMODELLED ? 5 : 1);
+    }
+
+    void met(Gap gap) {
+        gaps.add(gap);
+        progress.met(gap);
+        firstGap = firstGap == null ? new Moment(schedules, elapsed()) : firstGap;
+    }
+
+    private Halt halt(Gap why) {
+        gaps.add(why);
+        return new Halt(null);
+    }
+
+    List<Gap> gaps() {
+        return List.copyOf(gaps);
+    }
+
+    @Nullable
+    Attempt latest() {
+        return latest;
+    }
+
+    long schedules() {
+        return schedules;
+    }
+
+    Duration elapsed() {
+        return Duration.ofNanos(System.nanoTime() - start);
+    }
+}

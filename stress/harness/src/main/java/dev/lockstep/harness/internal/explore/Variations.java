@@ -1,0 +1,98 @@
+package dev.lockstep.harness.internal.explore;
+
+import dev.lockstep.harness.internal.search.Reorderings;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Finds out whether anyone goes by file times or the order of a listing, by running schedules again with the steps that
+ * left those marks in other orders. Every pair is tried both ways round, and whole orders as far as a budget goes.
+ */
+final class Variations {
+    private static final int MOST_RUNS = 64;
+    private static final int MOST_STEPS = 4000;
+    private static final int MOST_ORDERS_OF_A_SCHEDULE = 256;
+    private static final int MOST_PAIRS_REMEMBERED = 2_000_000;
+
+    private final Trials trials;
+    private final Comparison comparison;
+    private final Set<Long> pairsTried = new HashSet<>();
+    private final Set<Long> ordersTried = new HashSet<>();
+    private final Map<Long, Rivals> toCombine = new LinkedHashMap<>();
+    private boolean complete = true;
+
+    Variations(Trials trials, Comparison comparison) {
+        this.trials = trials;
+        this.comparison = comparison;
+    }
+
+    /** The order that favours a task has all of that task's marks first in their pairs. */
+    void tryEachPair(Rivals rivals) {
+        if (rivals.pairs().isEmpty()) {
+            return;
+        }
+        if (pairsTried.size() > MOST_PAIRS_REMEMBERED) {
+            pairsTried.clear();
+        }
+        remember(rivals, rivals.asRun());
+        Reorderings reorderings = new Reorderings(rivals.causality());
+        long shape = 0;
+        for (int task = 0; task < rivals.causality().tasks(); task++) {
+            List<Integer> order = reorderings.favouring(task);
+            shape += rivals.orientations(order).sum();
+            if (!rivals.orientations(order).allMatch(pairsTried::contains)) {
+                trials.checkTime();
+                run(rivals, order);
+            }
+        }
+        if (toCombine.size() < MOST_RUNS) {
+            toCombine.putIfAbsent(shape, rivals);
+        }
+        complete &= toCombine.containsKey(shape);
+    }
+
+    /** Returns whether every combination has now been run. The schedules take turns, so each gets its simplest. */
+    boolean tryCombinations() {
+        Deque<Map.Entry<Rivals, Iterator<List<Integer>>>> waiting = new ArrayDeque<>();
+        for (Rivals rivals : toCombine.values()) {
+            List<List<Integer>> orders =
+                    new Reorderings(rivals.causality()).ordersOf(rivals.steps(), MOST_ORDERS_OF_A_SCHEDULE);
+            complete &= orders.size() < MOST_ORDERS_OF_A_SCHEDULE;
+            waiting.add(Map.entry(rivals, orders.iterator()));
+        }
+        int runs = 0;
+        int steps = 0;
+        while (!waiting.isEmpty()) {
+            var next = waiting.remove();
+            Rivals rivals = next.getKey();
+            List<Integer> order = next.getValue().next();
+            if (!ordersTried.contains(rivals.orientations(order).sum())) {
+                if (runs++ >= MOST_RUNS || steps >= MOST_STEPS) {
+                    return false;
+                }
+                steps += rivals.causality().size();
+                run(rivals, new Reorderings(rivals.causality()).completing(order));
+            }
+            if (next.getValue().hasNext()) {
+                waiting.add(next);
+            }
+        }
+        return complete;
+    }
+
+    private void run(Rivals rivals, List<Integer> order) {
+        comparison.run(rivals, order);
+        remember(rivals, order);
+    }
+
+    private void remember(Rivals rivals, List<Integer> order) {
+        rivals.orientations(order).forEach(pairsTried::add);
+        ordersTried.add(rivals.orientations(order).sum());
+    }
+}

@@ -1,0 +1,100 @@
+package dev.lockstep.harness.internal.footprint;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** How a schedule turned out, as hashes of its separate parts, so that two schedules can be told apart by name. */
+public final class Aspects {
+    private static final int HASHED_BYTES = 16 << 20;
+
+    private static final String STEPS = "steps";
+
+    private final Map<Long, Aspect> byKey = new LinkedHashMap<>();
+
+    private record Aspect(String what, String of, long hash) {}
+
+    /** The id is the same in each run, where {@code of} may be a temporary name. */
+    public void put(String what, String of, long id, long hash) {
+        byKey.put(Footprint.key(id, what), new Aspect(what, of, hash));
+    }
+
+    /** Unlike the other parts, the steps leave nothing behind for a check to see. */
+    public void putSteps(String actor, long id, long hash) {
+        put(STEPS, actor, id, hash);
+    }
+
+    /** Files that no step has changed are as the set-up made them, which the audit has confirmed. */
+    void putFiles(FileTree tree) {
+        for (Inode inode : tree.all()) {
+            Path path = tree.pathOf(inode);
+            if (inode.changed && path != null) {
+                long names = inode.names.stream()
+                        .mapToLong(name ->
+                                Footprint.key(name.directory().id, name.text().toString()))
+                        .sum();
+                put("name", tree.shown(path), inode.id, names);
+                put(
+                        "content",
+                        tree.shown(path),
+                        inode.id,
+                        Footprint.key(inode.fingerprint.number("mode"), content(path, inode)));
+            }
+        }
+    }
+
+    private static long content(Path path, Inode inode) {
+        if (inode.isDirectory) {
+            return inode.entries.values().stream().mapToLong(entry -> entry.id).sum();
+        }
+        try {
+            if (!Files.isRegularFile(path, NOFOLLOW_LINKS)) {
+                return inode.isLink ? Files.readSymbolicLink(path).hashCode() : 0;
+            }
+            try (InputStream bytes = Files.newInputStream(path)) {
+                var sum = new CRC32C();
+                sum.update(bytes.readNBytes(HASHED_BYTES));
+                return Footprint.key(inode.fingerprint.number("size"), sum.getValue());
+            }
+        } catch (IOException hiddenFromTheCheckToo) {
+            return 0;
+        }
+    }
+
+    /** The keys of the parts that differ, or that only one of the two has. */
+    public Set<Long> differences(Aspects other) {
+        return Stream.concat(byKey.keySet().stream(), other.byKey.keySet().stream())
+                .filter(key -> !Objects.equals(hashOf(key), other.hashOf(key)))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    private @Nullable Long hashOf(long key) {
+        Aspect aspect = byKey.get(key);
+        return aspect == null ? null : aspect.hash();
+    }
+
+    public Optional<String> describe(long key) {
+        return Optional.ofNullable(byKey.get(key)).map(aspect -> "the " + aspect.what() + " of " + aspect.of());
+    }
+
+    public long hash(boolean withSteps) {
+        return byKey.entrySet().stream()
+                .filter(entry -> withSteps || !entry.getValue().what().equals(STEPS))
+                .mapToLong(
+                        entry -> Footprint.key(entry.getKey(), entry.getValue().hash()))
+                .sum();
+    }
+}

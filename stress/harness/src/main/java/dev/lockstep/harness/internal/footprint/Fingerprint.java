@@ -1,0 +1,38 @@
+package dev.lockstep.harness.internal.footprint;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** The attributes that any change to a file leaves its mark on. It is empty if the file could not be looked at. */
+record Fingerprint(Map<String, Object> attributes) {
+    private static final String WANTED =
+            FileSystems.getDefault().supportedFileAttributeViews().contains("unix")
+                    ? "unix:size,lastModifiedTime,ctime,mode,nlink,dev,ino"
+                    : "size,lastModifiedTime";
+
+    static Fingerprint of(Path path) {
+        try {
+            return new Fingerprint(Files.readAttributes(path, WANTED, NOFOLLOW_LINKS));
+        } catch (IOException hiddenFromTheActorsToo) {
+            return new Fingerprint(Map.of());
+        }
+    }
+
+    boolean contradicts(Fingerprint other) {
+        return !attributes.isEmpty() && !other.attributes.isEmpty() && !equals(other);
+    }
+
+    long number(String attribute) {
+        return attributes.get(attribute) instanceof Number number ? number.longValue() : 0;
+    }
+
+    /** As the native driver spells it. */
+    String identity() {
+        return number("dev") + ":" + number("ino");
+    }
+}

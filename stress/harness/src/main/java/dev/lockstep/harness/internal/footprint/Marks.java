@@ -1,0 +1,160 @@
+package dev.lockstep.harness.internal.footprint;
+
+import dev.lockstep.harness.internal.driver.Sight;
+import dev.lockstep.harness.internal.footprint.Inode.Part;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntPredicate;
+
+/**
+ * The marks of one run, and who has seen them. They add no conflicts, since that would undo the reduction, unless the
+ * search has found that someone goes by them and watches their subject.
+ */
+public final class Marks {
+    private static final Footprint CLOCK =
+            new Footprint.Builder().write(Footprint.key(0, "clock")).build();
+
+    private final Set<Long> watched;
+    private final boolean everyReadCounts;
+    private final Map<Inode, Map<Long, Mark>> times = new HashMap<>();
+    private final Map<Inode, Map<Path, Mark>> entries = new HashMap<>();
+    private final Map<Inode, BitSet> readSinceChange = new HashMap<>();
+    private final Map<Inode, List<Mark>> reads = new HashMap<>();
+    private final Map<Inode, List<Mark>> looks = new HashMap<>();
+    private final Map<Integer, Set<Mark>> timesSeenBy = new HashMap<>();
+    private final Set<Mark> listed = new HashSet<>();
+    private boolean sortingHidAnOrder;
+
+    /** What set a time. A later mark replaces only one of its own cause, since they set different times. */
+    enum Cause {
+        MADE,
+        WRITTEN,
+        SET,
+        RENAMED,
+        READ
+    }
+
+    /** The step that leaves or sees a mark. */
+    record At(int step, int actor, Footprint.Builder footprint) {}
+
+    Marks(Set<Long> watched, boolean everyReadCounts) {
+        this.watched = watched;
+        this.everyReadCounts = everyReadCounts;
+    }
+
+    void stamp(At at, Inode inode, Cause cause) {
+        Part part = cause == Cause.READ ? Part.ACCESS_TIME : Part.TIME_ORDER;
+        Mark mark = mark(at, inode.part(part), cause.name(), CLOCK);
+        times.computeIfAbsent(inode, unused -> new HashMap<>()).put(mark.name(), mark);
+        if (cause != Cause.READ) {
+            readSinceChange.remove(inode);
+        }
+    }
+
+    /** Most mounts set the access time only at the first read after a change. Any actor's read may be that one. */
+    boolean readCounts(int actor, Inode inode) {
+        BitSet readers = readSinceChange.get(inode);
+        return everyReadCounts || readers == null || !readers.get(actor);
+    }
+
+    void read(At at, Inode inode) {
+        if (readCounts(at.actor(), inode)) {
+            readSinceChange.computeIfAbsent(inode, unused -> new BitSet()).set(at.actor());
+            stamp(at, inode, Cause.READ);
+            long accessTime = inode.part(Part.ACCESS_TIME);
+            add(reads, inode, at, new Footprint.Builder().update(accessTime).build());
+        }
+    }
+
+    void lookAtTimes(At at, Inode inode) {
+        timesSeenBy
+                .computeIfAbsent(at.actor(), unused -> new HashSet<>())
+                .addAll(times.getOrDefault(inode, Map.of()).values());
+        add(
+                looks,
+                inode,
+                at,
+                new Footprint.Builder().read(inode.part(Part.ACCESS_TIME)).build());
+    }
+
+    private void add(Map<Inode, List<Mark>> marks, Inode inode, At at, Footprint scale) {
+        List<Mark> earlier = marks.computeIfAbsent(inode, unused -> new ArrayList<>());
+        long nth = earlier.stream().filter(mark -> mark.actor() == at.actor()).count();
+        earlier.add(mark(at, inode.part(Part.ACCESS_TIME), (marks == reads ? "read " : "look ") + nth, scale));
+    }
+
+    void enter(At at, Place place, Inode inode) {
+        long order = place.directory().part(Part.LISTING_ORDER);
+        Mark mark = mark(
+                at,
+                order,
+                Long.toString(inode.id),
+                new Footprint.Builder().write(order).build());
+        entries.computeIfAbsent(place.directory(), unused -> new HashMap<>()).put(place.name(), mark);
+    }
+
+    void list(Inode directory, boolean sorted) {
+        List<Mark> present = entriesOf(directory);
+        if (sorted) {
+            sortingHidAnOrder |= present.stream().map(Mark::actor).distinct().count() > 1;
+        } else {
+            listed.addAll(present);
+        }
+    }
+
+    private List<Mark> entriesOf(Inode directory) {
+        return entries.getOrDefault(directory, Map.of()).entrySet().stream()
+                .filter(entry -> directory.names.isEmpty() || directory.entries.containsKey(entry.getKey()))
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
+    private Mark mark(At at, long subject, String what, Footprint scale) {
+        if (watched.contains(subject)) {
+            at.footprint().add(scale);
+        }
+        return new Mark(at.step(), at.actor(), Footprint.key(Footprint.key(subject, at.actor()), what), subject, scale);
+    }
+
+    /** Whether a driver sorted a listing whose own order was up to the order of two actors. */
+    public boolean sortingHidAnOrder() {
+        return sortingHidAnOrder;
+    }
+
+    public Set<Mark> seenByActors(IntPredicate mayHaveReadTimes) {
+        Set<Mark> seen = new HashSet<>(listed);
+        timesSeenBy.forEach((actor, marks) -> seen.addAll(mayHaveReadTimes.test(actor) ? marks : Set.of()));
+        reads.forEach((inode, readers) -> {
+            List<Mark> lookers = looks.getOrDefault(inode, List.of()).stream()
+                    .filter(look -> mayHaveReadTimes.test(look.actor()))
+                    .toList();
+            if (!lookers.isEmpty()) {
+                seen.addAll(lookers);
+                seen.addAll(readers);
+            }
+        });
+        return seen;
+    }
+
+    /** The marks that are left on the disk, and that a check which looked at so much has seen. */
+    public Set<Mark> seenWith(Sight sight) {
+        Set<Mark> seen = new HashSet<>();
+        times.forEach((inode, marks) -> {
+            if (!inode.names.isEmpty() && sight.timesOf().test(inode.fingerprint.identity())) {
+                seen.addAll(marks.values());
+            }
+        });
+        for (Inode directory : entries.keySet()) {
+            if (!directory.names.isEmpty() && sight.listingOf().test(directory.fingerprint.identity())) {
+                seen.addAll(entriesOf(directory));
+            }
+        }
+        return seen;
+    }
+}

@@ -1,0 +1,24 @@
+package dev.lockstep.harness.internal.ptrace.calls;
+
+import dev.lockstep.harness.internal.ptrace.kernel.Registers;
+import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
+import dev.lockstep.harness.internal.ptrace.process.Task;
+
+/** A system call at which a task is stopped. */
+public record Call(Task task, Syscall syscall, Registers registers) {
+    public int intAt(int index) {
+        return registers.intArgument(index);
+    }
+
+    public long longAt(int index) {
+        return registers.argument(index);
+    }
+
+    public boolean hasBit(int index, int bit) {
+        return (intAt(index) & bit) != 0;
+    }
+
+    public String stringAt(int index) {
+        return task.string(longAt(index));
+    }
+}

@@ -1,0 +1,135 @@
+package dev.lockstep.harness.internal.ptrace.calls;
+
+import dev.lockstep.harness.Op;
+import dev.lockstep.harness.internal.driver.Operation;
+import dev.lockstep.harness.internal.driver.Operation.Flag;
+import dev.lockstep.harness.internal.driver.Outside.Access;
+import dev.lockstep.harness.internal.ptrace.kernel.Errno;
+import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
+import dev.lockstep.harness.internal.ptrace.kernel.RawFiles.Status;
+import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
+import dev.lockstep.harness.internal.ptrace.process.OpenFile;
+
+/** Decides on the calls that work on an open file. */
+final class DescriptorCalls {
+    private static final int MAP_SHARED = 1;
+    private static final int FICLONE = 0x40049409;
+    private static final int FICLONERANGE = 0x4020940d;
+    private static final int FIONREAD = 0x541b;
+    private static final int TERMINAL_REQUESTS = 0x54;
+    private static final int REQUEST_WRITES = 0x40000000;
+    private static final int FIEMAP = 0xc020660b;
+
+    private final WatchedRoot root;
+    private final RawFiles files;
+    private final OutsideUses outside;
+
+    DescriptorCalls(WatchedRoot root, RawFiles files, OutsideUses outside) {
+        this.root = root;
+        this.files = files;
+        this.outside = outside;
+    }
+
+    Handling use(Call call, Op op, int descriptor) {
+        OpenFile file = call.task().descriptors.get(descriptor);
+        if (file == null) {
+            return unknown(call, descriptor, op == Op.LIST ? Access.LIST : Access.LOOK);
+        }
+        return takingRoom(call, file, file.step(op));
+    }
+
+    /** Once a file has met a full disk, it gets no more room. */
+    private static Handling takingRoom(Call call, OpenFile file, Operation operation) {
+        boolean needsRoom = operation.op() == Op.WRITE || call.syscall() == Syscall.FALLOCATE;
+        if (!needsRoom || !file.description.diskFull) {
+            return Handling.step(call, operation);
+        }
+        return file.description.cutShort
+                ? new Handling.Refuse(Errno.ENOSPC, () -> file.description.cutShort = false)
+                : new Handling.Step(operation, call.registers().skipped(-Errno.ENOSPC.number), Handling::plainResult);
+    }
+
+    Handling copy(Call call, int from, int to) {
+        OpenFile source = call.task().descriptors.get(from);
+        OpenFile target = call.task().descriptors.get(to);
+        Handling stranger = source == null ? unknown(call, from) : target == null ? unknown(call, to) : Handling.PASS;
+        if (stranger instanceof Handling.Unmodelled) {
+            return stranger;
+        }
+        if (source == null || target == null) {
+            return source == null ? use(call, Op.WRITE, to) : use(call, Op.READ, from);
+        }
+        return takingRoom(call, target, target.step(Op.WRITE).copyingFrom(source.handle));
+    }
+
+    Handling control(Call call) {
+        int descriptor = call.intAt(0);
+        int request = call.intAt(1);
+        if (request == FICLONE || request == FICLONERANGE) {
+            return copy(
+                    call, request == FICLONE ? call.intAt(2) : (int) call.task().peek(call.longAt(2)), descriptor);
+        }
+        if (request == FIONREAD || request == FIEMAP) {
+            return use(call, Op.READ, descriptor);
+        }
+        if ((request >> 8 & 0xff) == TERMINAL_REQUESTS) {
+            return Handling.PASS;
+        }
+        return (request & REQUEST_WRITES) == 0 ? use(call, Op.STAT, descriptor) : unmodelled(call, descriptor);
+    }
+
+    Handling map(Call call) {
+        int descriptor = call.intAt(4);
+        OpenFile file = call.task().descriptors.get(descriptor);
+        if (file == null) {
+            return unknown(call, descriptor);
+        }
+        // The protection asked for now does not matter: mprotect can add writing later.
+        if (call.hasBit(3, MAP_SHARED) && file.writable) {
+            return new Handling.Unmodelled("made a writable shared mmap of " + root.shown(file.path));
+        }
+        return Handling.step(call, file.step(Op.READ, Flag.MAPS));
+    }
+
+    static Handling duplicate(Call call) {
+        OpenFile file = call.task().descriptors.get(call.intAt(0));
+        if (file == null) {
+            return Handling.PASS;
+        }
+        return new Handling.Follow(result -> {
+            if (result >= 0) {
+                call.task().descriptors.put((int) result, file);
+            }
+        });
+    }
+
+    Handling unmodelled(Call call, int descriptor) {
+        OpenFile file = call.task().descriptors.get(descriptor);
+        return file == null
+                ? unknown(call, descriptor)
+                : new Handling.Unmodelled(
+                        "made an unknown " + call.syscall().label() + " call on " + root.shown(file.path));
+    }
+
+    /** A descriptor that no step opened, and that no step brought in, is private unless its file is watched. */
+    Handling unknown(Call call, int descriptor) {
+        return unknown(call, descriptor, Access.LOOK);
+    }
+
+    Handling unknown(Call call, int descriptor, Access access) {
+        String name = descriptor < 0 ? null : root.nameOf(call.task(), descriptor);
+        if (name == null || !name.startsWith("/")) {
+            return Handling.PASS;
+        }
+        if (!root.watches(name)) {
+            return access == Access.LIST && name.equals("/proc")
+                    ? new Handling.Unmodelled("listed the processes in /proc, which shows the other actors")
+                    : outside.looking(name, access);
+        }
+        Status status = files.stat(call.task().proc("fd/" + descriptor));
+        if (status == null || status.links() == 0 || status.isPipe()) {
+            return Handling.PASS;
+        }
+        return new Handling.Unmodelled("used a file under the root that it had not opened there");
+    }
+}

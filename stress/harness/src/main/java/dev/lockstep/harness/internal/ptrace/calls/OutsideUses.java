@@ -1,0 +1,52 @@
+package dev.lockstep.harness.internal.ptrace.calls;
+
+import dev.lockstep.harness.internal.driver.Outside;
+import dev.lockstep.harness.internal.driver.Outside.Access;
+import dev.lockstep.harness.internal.ptrace.kernel.Errno;
+import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
+import dev.lockstep.harness.internal.ptrace.kernel.RawFiles.Status;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the schedule what one actor uses outside the root. */
+public record OutsideUses(String actor, Outside all) {
+    /** Devices and the kernel's own files hold nothing for another actor, and the last is each JVM's own register. */
+    private static final Pattern NO_DATA =
+            Pattern.compile("/dev(?!/shm/)(/.*)?|/(proc|sys)(/.*)?|/tmp/hsperfdata_.*", Pattern.DOTALL);
+
+    void used(String raw, Access access) {
+        if (!raw.isEmpty() && !NO_DATA.matcher(raw).matches()) {
+            all.used(actor, RawFiles.text(raw), access, false);
+        }
+    }
+
+    /** A call that fails has only looked. */
+    Handling changing(String... raw) {
+        return new Handling.Follow(result ->
+                Stream.of(raw).forEach(name -> used(name, Errno.failed(result) ? Access.LOOK : Access.CHANGE)));
+    }
+
+    Handling looking(String raw, Access access) {
+        used(raw, access);
+        return Handling.PASS;
+    }
+
+    void usedProcess(int id) {
+        all.usedProcess(actor, Math.abs(id));
+    }
+
+    void follow(@Nullable Status file) {
+        if (file != null) {
+            all.follow(file.identity());
+        }
+    }
+
+    boolean followsAny() {
+        return all.followsAny();
+    }
+
+    boolean follows(Status file) {
+        return all.follows(file.identity());
+    }
+}

@@ -1,0 +1,186 @@
+package dev.lockstep.harness.internal.ptrace.calls;
+
+import dev.lockstep.harness.Op;
+import dev.lockstep.harness.internal.driver.Operation;
+import dev.lockstep.harness.internal.driver.Operation.Flag;
+import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
+import dev.lockstep.harness.internal.ptrace.kernel.RawFiles.Status;
+import dev.lockstep.harness.internal.ptrace.process.Task;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds out whether a name that a task uses leads into the watched directory. It follows links only outside that
+ * directory: those inside are shared state, which the harness resolves.
+ */
+public final class WatchedRoot {
+    public static final int CURRENT_DIRECTORY = -100;
+
+    private static final int MAX_LINKS = 40;
+    private static final String DELETED = " (deleted)";
+
+    private final String root;
+    private final RawFiles files;
+    private final OutsideUses outside;
+    private final Map<String, Optional<String>> linksRead = new HashMap<>();
+
+    /**
+     * Where a name leads.
+     *
+     * @param raw an absolute raw name
+     * @param inRoot whether the name lies under the root
+     * @param watched whether it does, or leads to a file that is or was there
+     * @param descriptor the task's own descriptor that the name stands for, as /dev/fd/3 does, or -1
+     */
+    public record Place(String raw, boolean inRoot, boolean watched, int descriptor) {
+        static final Place NOWHERE = new Place("", false, false, -1);
+
+        String text() {
+            return RawFiles.text(raw);
+        }
+
+        /** Version 1 watched only what lay under the root. */
+        Operation step(Op op, Flag... flags) {
+            Operation operation = Operation.on(op, text(), flags);
+            return inRoot ? operation : operation.with(Flag.SINCE_VERSION_2);
+        }
+    }
+
+    public WatchedRoot(Path root, RawFiles files, OutsideUses outside) {
+        this.outside = outside;
+        this.root = RawFiles.raw(root.toString());
+        this.files = files;
+    }
+
+    boolean contains(String raw) {
+        return raw.startsWith(root) && (raw.length() == root.length() || raw.charAt(root.length()) == '/');
+    }
+
+    /** Whether a name with no links in it is under the root, or leads to or through a file that is followed. */
+    boolean watches(String raw) {
+        if (contains(raw) || !outside.followsAny() || raw.startsWith("/proc/")) {
+            return contains(raw);
+        }
+        for (String path = raw; path.startsWith("/"); path = path.substring(0, path.lastIndexOf('/'))) {
+            Status status = files.lstat(path);
+            if (status != null && outside.follows(status)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean isBelow(String directory) {
+        return root.startsWith(directory + "/");
+    }
+
+    boolean isNamedIn(String text) {
+        return text.contains(root + "/");
+    }
+
+    /** A name as a message shows it. */
+    String shown(String path) {
+        String raw = RawFiles.raw(path);
+        return contains(raw) ? RawFiles.text("." + raw.substring(root.length())).replaceFirst("^\\./", "") : path;
+    }
+
+    /** The name of a task's descriptor, or of its current directory. A removed file keeps its last name. */
+    @Nullable
+    String nameOf(Task task, int descriptor) {
+        return readLink(linkTo(task, descriptor));
+    }
+
+    public void forgetLinks() {
+        linksRead.clear();
+    }
+
+    /** Whether the names located since {@link #forgetLinks} still lead where they did. Any thread may ask. */
+    public boolean linksAreUnchanged() {
+        return linksRead.entrySet().stream()
+                .allMatch(link -> link.getValue().equals(Optional.ofNullable(files.readLink(link.getKey()))));
+    }
+
+    Place locate(Task task, int directory, String name, boolean followLast) {
+        String start = name.startsWith("/") ? "/" : nameOf(task, directory);
+        if (start == null || !start.startsWith("/")) {
+            return Place.NOWHERE;
+        }
+        var rest = new ArrayDeque<String>();
+        push(rest, name);
+        String at = start.equals("/") ? "" : start;
+        boolean endsInDirectory = name.endsWith("/") || name.endsWith("/.");
+        int links = 0;
+        int descriptor = -1;
+        while (!rest.isEmpty()) {
+            if (contains(at) && !(at.equals(root) && rest.getFirst().equals(".."))) {
+                String inside = at + "/" + String.join("/", rest);
+                boolean throughLink = endsInDirectory && files.readLink(inside) != null;
+                return new Place(throughLink ? inside + "/" : inside, true, true, descriptor);
+            }
+            String part = rest.removeFirst();
+            String next = part.equals("..") ? at.substring(0, Math.max(0, at.lastIndexOf('/'))) : at + "/" + part;
+            if (at.equals("/proc") && part.matches("[0-9]{1,9}")) {
+                outside.usedProcess(Integer.parseInt(part));
+            }
+            boolean follow = !part.equals("..") && (followLast || !rest.isEmpty() || endsInDirectory);
+            String target = follow ? target(task, next) : null;
+            if (target == null) {
+                at = next;
+                continue;
+            }
+            if (++links > MAX_LINKS) {
+                return Place.NOWHERE;
+            }
+            if (rest.isEmpty() && at.matches("/proc/" + task.pid + "(/task/\\d+)?/fd")) {
+                descriptor = Integer.parseInt(part);
+            }
+            push(rest, target);
+            at = target.startsWith("/") ? "" : at;
+        }
+        boolean watched = watches(at) || (!name.startsWith("/") && startsInRemovedDirectory(task, directory));
+        return new Place(at.isEmpty() ? "/" : at, contains(at), watched, descriptor);
+    }
+
+    /** A directory that was moved out and then removed has no name left by which to follow it. */
+    private boolean startsInRemovedDirectory(Task task, int directory) {
+        Status status = outside.followsAny() ? files.stat(linkTo(task, directory)) : null;
+        return status != null && status.links() == 0 && outside.follows(status);
+    }
+
+    private static String linkTo(Task task, int descriptor) {
+        return task.proc(descriptor == CURRENT_DIRECTORY ? "cwd" : "fd/" + descriptor);
+    }
+
+    private @Nullable String target(Task task, String path) {
+        return switch (path) {
+            case "/proc/self" -> "/proc/" + task.pid;
+            case "/proc/thread-self" -> "/proc/" + task.pid + "/task/" + task.tid;
+            default -> readLink(path);
+        };
+    }
+
+    @Nullable
+    String readLink(String path) {
+        String target = files.readLink(path);
+        linksRead.put(path, Optional.ofNullable(target));
+        if (target != null && target.endsWith(DELETED) && path.startsWith("/proc/") && files.lstat(target) == null) {
+            return target.substring(0, target.length() - DELETED.length());
+        }
+        return target;
+    }
+
+    private static void push(Deque<String> rest, String name) {
+        var parts = Arrays.asList(name.split("/", -1));
+        for (int i = parts.size() - 1; i >= 0; i--) {
+            if (!parts.get(i).isEmpty() && !parts.get(i).equals(".")) {
+                rest.addFirst(parts.get(i));
+            }
+        }
+    }
+}

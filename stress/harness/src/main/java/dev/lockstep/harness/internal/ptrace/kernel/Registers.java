@@ -1,0 +1,74 @@
+package dev.lockstep.harness.internal.ptrace.kernel;
+
+/** An immutable copy of a stopped task's registers, laid out as x86-64's {@code user_regs_struct}. */
+public final class Registers {
+    public static final int COUNT = 27;
+
+    private static final int RAX = 10;
+    private static final int ORIG_RAX = 15;
+    private static final int RIP = 16;
+    private static final int RSP = 19;
+    private static final int[] ARGUMENTS = {14, 13, 12, 7, 9, 8};
+    private static final int SYSCALL_INSTRUCTION_BYTES = 2;
+    private static final int RED_ZONE_BYTES = 128;
+
+    private final long[] values;
+
+    public Registers(long[] values) {
+        this.values = values.clone();
+    }
+
+    public long[] values() {
+        return values.clone();
+    }
+
+    public long number() {
+        return values[ORIG_RAX];
+    }
+
+    public long argument(int index) {
+        return values[ARGUMENTS[index]];
+    }
+
+    /** An argument of C type {@code int}, whose upper half may hold anything. */
+    public int intArgument(int index) {
+        return (int) argument(index);
+    }
+
+    public long result() {
+        return values[RAX];
+    }
+
+    /** The address of stack space that the program is not using. */
+    public long scratch(int bytes) {
+        return (values[RSP] - RED_ZONE_BYTES - bytes) & -16L;
+    }
+
+    public Registers withNumber(long number) {
+        return with(ORIG_RAX, number);
+    }
+
+    public Registers withArgument(int index, long value) {
+        return with(ARGUMENTS[index], value);
+    }
+
+    public Registers withResult(long result) {
+        return with(RAX, result);
+    }
+
+    /** Registers that make the kernel skip the call and return this result. */
+    public Registers skipped(long result) {
+        return withNumber(-1).withResult(result);
+    }
+
+    /** Registers that, set after a call, make the task issue this call when it resumes. */
+    public Registers rewound() {
+        return with(RIP, values[RIP] - SYSCALL_INSTRUCTION_BYTES).withResult(number());
+    }
+
+    private Registers with(int index, long value) {
+        var changed = new Registers(values);
+        changed.values[index] = value;
+        return changed;
+    }
+}

@@ -1,0 +1,70 @@
+package dev.lockstep.harness.internal.ptrace.kernel;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** BPF programs that stop a task at some calls and let the others run at full speed. Each long is a {@code sock_filter}. */
+public final class SeccompFilter {
+    /** The event message of a stop at a 32-bit call, whose numbers mean other things. */
+    public static final int FOREIGN_ABI = 1;
+
+    private static final int LOAD = 0x20;
+    private static final int IF_EQUAL = 0x15;
+    private static final int IF_AT_LEAST = 0x35;
+    private static final int IF_ANY_BIT = 0x45;
+    private static final int RETURN = 0x06;
+
+    private static final int NUMBER = 0;
+    private static final int ARCHITECTURE = 4;
+    private static final int FOURTH_ARGUMENT = 40;
+
+    private static final int ALLOW = 0x7fff0000;
+    private static final int TRACE = 0x7ff00000;
+    private static final int X86_64 = 0xc000003e;
+    private static final int X32_BIT = 0x40000000;
+    private static final int MAP_ANONYMOUS = 0x20;
+
+    /** Stops at all but the harmless calls, and so at any call that a later kernel may add. */
+    public static final List<Long> ACTOR = stoppingAt(allBut(HarmlessCalls.numbers()), true);
+
+    private SeccompFilter() {}
+
+    public static List<Long> stoppingAt(Syscall... calls) {
+        BitSet numbers = new BitSet();
+        Stream.of(calls).forEach(call -> numbers.set(call.number));
+        return stoppingAt(numbers, false);
+    }
+
+    private static BitSet allBut(BitSet numbers) {
+        numbers.flip(0, numbers.length() + 1);
+        return numbers;
+    }
+
+    /** Walks up the runs of numbers that get the same answer. */
+    private static List<Long> stoppingAt(BitSet numbers, boolean andAllHigher) {
+        var program = new ArrayList<>(List.of(
+                instruction(LOAD, ARCHITECTURE, 0, 0),
+                instruction(IF_EQUAL, X86_64, 0, 2),
+                instruction(LOAD, NUMBER, 0, 0),
+                instruction(IF_ANY_BIT, X32_BIT, 0, 1),
+                instruction(RETURN, TRACE | FOREIGN_ABI, 0, 0),
+                instruction(IF_EQUAL, Syscall.MMAP.number, 0, 4),
+                instruction(LOAD, FOURTH_ARGUMENT, 0, 0),
+                instruction(IF_ANY_BIT, MAP_ANONYMOUS, 0, 1),
+                instruction(RETURN, ALLOW, 0, 0),
+                instruction(RETURN, numbers.get(Syscall.MMAP.number) ? TRACE : ALLOW, 0, 0)));
+        for (int first = 0, end; first < numbers.length(); first = end) {
+            end = numbers.get(first) ? numbers.nextClearBit(first) : numbers.nextSetBit(first);
+            program.add(instruction(IF_AT_LEAST, end, 1, 0));
+            program.add(instruction(RETURN, numbers.get(first) ? TRACE : ALLOW, 0, 0));
+        }
+        program.add(instruction(RETURN, andAllHigher ? TRACE : ALLOW, 0, 0));
+        return List.copyOf(program);
+    }
+
+    private static long instruction(int code, int operand, int skipIfTrue, int skipIfFalse) {
+        return code | (long) skipIfTrue << 16 | (long) skipIfFalse << 24 | (long) operand << 32;
+    }
+}

@@ -1,0 +1,69 @@
+package dev.lockstep.harness.internal.ptrace.process;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** A process's descriptors for watched files, and the files on which it may hold {@code fcntl} locks. */
+public final class DescriptorTable {
+    /** Stands for the program that the process runs, which a child inherits and an exec gives up. */
+    public static final int PROGRAM = Integer.MIN_VALUE;
+
+    private final Map<Integer, OpenFile> files = new TreeMap<>();
+    private final Set<String> processLocks = new HashSet<>();
+
+    /** A child gets the descriptors, and with them the {@code flock} locks, but no {@code fcntl} lock. */
+    public DescriptorTable inherited() {
+        var copy = new DescriptorTable();
+        copy.files.putAll(files);
+        return copy;
+    }
+
+    @Nullable
+    public OpenFile get(int descriptor) {
+        return files.get(descriptor);
+    }
+
+    public void put(int descriptor, OpenFile file) {
+        files.put(descriptor, file);
+    }
+
+    public List<OpenFile> select(IntPredicate descriptors) {
+        return files.entrySet().stream()
+                .filter(entry -> descriptors.test(entry.getKey()))
+                .map(Map.Entry::getValue)
+                .distinct()
+                .toList();
+    }
+
+    public int descriptorOf(OpenFile file) {
+        return files.entrySet().stream()
+                .filter(entry -> entry.getValue().equals(file))
+                .findFirst()
+                .orElseThrow()
+                .getKey();
+    }
+
+    /** Closing any descriptor of a file drops all of the process's {@code fcntl} locks on that file. */
+    public void close(IntPredicate descriptors) {
+        select(descriptors.and(descriptor -> descriptor != PROGRAM))
+                .forEach(file -> processLocks.remove(file.identity));
+        files.keySet().removeIf(descriptors::test);
+    }
+
+    public boolean hasProcessLock(OpenFile file) {
+        return processLocks.contains(file.identity);
+    }
+
+    public void setProcessLock(OpenFile file, boolean held) {
+        if (held) {
+            processLocks.add(file.identity);
+        } else {
+            processLocks.remove(file.identity);
+        }
+    }
+}

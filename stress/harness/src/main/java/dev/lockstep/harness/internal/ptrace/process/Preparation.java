@@ -1,0 +1,99 @@
+package dev.lockstep.harness.internal.ptrace.process;
+
+import dev.lockstep.harness.internal.ptrace.kernel.Errno;
+import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
+import dev.lockstep.harness.internal.ptrace.kernel.Registers;
+import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
+import dev.lockstep.harness.internal.ptrace.process.ProcessTree.Event;
+import dev.lockstep.harness.internal.ptrace.process.ProcessTree.Reason;
+import java.util.List;
+
+/**
+ * Readies a new shell before it runs any of the user's command, by making system calls in its name. That does what C
+ * code would do between fork and exec.
+ */
+final class Preparation {
+    private static final int SET_NO_NEW_PRIVILEGES = 38;
+    private static final int SET_MODE_FILTER = 1;
+
+    private final ProcessTree tree;
+    private final Task shell;
+    private final Registers firstCall;
+
+    private Preparation(ProcessTree tree) {
+        this.tree = tree;
+        this.shell = tree.root();
+        // Past the return from exec, then into the first call, which is put off until the end.
+        nextSyscallStop();
+        this.firstCall = nextSyscallStop();
+        shell.set(firstCall.skipped(0));
+        nextSyscallStop();
+    }
+
+    /** Closes the descriptors that the shell inherited, installs the filter if there is one, and resumes it. */
+    static void prepare(ProcessTree tree, RawFiles files, List<Long> filter) {
+        awaitCommandShell(tree, files);
+        var preparation = new Preparation(tree);
+        for (int descriptor : RawFiles.descriptorsOf(tree.root().tid)) {
+            if (descriptor > 2) {
+                preparation.inject(Syscall.CLOSE, descriptor, 0, 0);
+            }
+        }
+        if (!filter.isEmpty()) {
+            preparation.installFilter(filter);
+        }
+        tree.root().set(preparation.firstCall.rewound());
+        tree.root().resume();
+    }
+
+    // The gate's own exec may or may not be seen. Only the command's shell reads /dev/null.
+    private static void awaitCommandShell(ProcessTree tree, RawFiles files) {
+        while (tree.isAlive()) {
+            Event event = tree.await();
+            if (event.reason() == Reason.EXECUTED
+                    && "/dev/null".equals(files.readLink(event.task().proc("fd/0")))) {
+                return;
+            }
+            if (event.reason() == Reason.EXECUTED || event.reason() == Reason.EXITING) {
+                event.task().resume();
+            }
+        }
+        throw new IllegalStateException("the shell could not enter its directory or open its output files");
+    }
+
+    private void installFilter(List<Long> program) {
+        long header = firstCall.scratch(16 + 8 * program.size());
+        shell.poke(header, program.size());
+        shell.poke(header + 8, header + 16);
+        for (int i = 0; i < program.size(); i++) {
+            shell.poke(header + 16 + 8L * i, program.get(i));
+        }
+        inject(Syscall.PRCTL, SET_NO_NEW_PRIVILEGES, 1, 0);
+        long result = inject(Syscall.SECCOMP, SET_MODE_FILTER, 0, header);
+        if (result != 0) {
+            throw new IllegalStateException("seccomp filters are not allowed here (" + Errno.nameOf(result) + ")");
+        }
+    }
+
+    private long inject(Syscall call, long a, long b, long c) {
+        shell.set(firstCall
+                .withNumber(call.number)
+                .withArgument(0, a)
+                .withArgument(1, b)
+                .withArgument(2, c)
+                .withArgument(3, 0)
+                .withArgument(4, 0)
+                .rewound());
+        nextSyscallStop();
+        return nextSyscallStop().result();
+    }
+
+    private Registers nextSyscallStop() {
+        shell.resumeToSyscall();
+        Registers registers = tree.await().reason() == Reason.RETURNED ? shell.registers() : null;
+        if (registers == null) {
+            throw new IllegalStateException("the shell was signalled before it could run its command");
+        }
+        return registers;
+    }
+}

@@ -1,0 +1,151 @@
+package dev.lockstep.harness.internal.ptrace.process;
+
+import com.sun.jna.Memory;
+import com.sun.jna.Pointer;
+import dev.lockstep.harness.internal.ptrace.kernel.Libc;
+import dev.lockstep.harness.internal.ptrace.kernel.Registers;
+import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
+import java.util.Arrays;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/** One traced thread. A request to a task that was just killed fails harmlessly, and its death arrives as an event. */
+public final class Task {
+    /** An order that does not depend on process ids, so it is the same in every run. */
+    public static final Comparator<Task> BY_ANCESTRY = (a, b) -> Arrays.compare(a.ancestry, b.ancestry);
+
+    private static final int PEEK = 2;
+    private static final int POKE = 5;
+    private static final int CONTINUE = 7;
+    private static final int GET_REGISTERS = 12;
+    private static final int SET_REGISTERS = 13;
+    private static final int TO_SYSCALL = 24;
+    private static final int GET_EVENT_MESSAGE = 0x4201;
+    private static final int GET_SIGNAL_INFO = 0x4202;
+    private static final int LISTEN = 0x4208;
+    private static final int GET_SIGNAL_MASK = 0x420a;
+    private static final int SET_SIGNAL_MASK = 0x420b;
+    private static final int PATH_MAX = 4096;
+
+    public final int tid;
+    public final int pid;
+    public final DescriptorTable descriptors;
+
+    /** Held in a ptrace stop, or suspended until its {@code vfork} child lets go. */
+    public boolean still;
+
+    /** Past the point where it could keep a descriptor open. */
+    public boolean exiting;
+
+    /** Once computed for longer than the driver waits for a tree to settle. */
+    public boolean restless;
+
+    private final int[] ancestry;
+    private final Memory scratch;
+    private int children;
+
+    public Task(int pid, Memory scratch) {
+        this(pid, pid, new int[0], new DescriptorTable(), scratch);
+    }
+
+    private Task(int tid, int pid, int[] ancestry, DescriptorTable descriptors, Memory scratch) {
+        this.descriptors = descriptors;
+        this.tid = tid;
+        this.pid = pid;
+        this.ancestry = ancestry;
+        this.scratch = scratch;
+    }
+
+    public Task child(int childTid, boolean sameProcess) {
+        int[] line = Arrays.copyOf(ancestry, ancestry.length + 1);
+        line[ancestry.length] = children++;
+        return sameProcess
+                ? new Task(childTid, pid, line, descriptors, scratch)
+                : new Task(childTid, childTid, line, descriptors.inherited(), scratch);
+    }
+
+    public String proc(String entry) {
+        return "/proc/" + tid + "/" + entry;
+    }
+
+    public void resume() {
+        resume(0);
+    }
+
+    public void resume(int signal) {
+        still = false;
+        request(CONTINUE, 0, signal);
+    }
+
+    /** Resumes until the next entry to, or return from, a system call. */
+    public void resumeToSyscall() {
+        still = false;
+        request(TO_SYSCALL, 0, 0);
+    }
+
+    /** Leaves a task that was sent SIGSTOP stopped until somebody sends SIGCONT. */
+    public void listen() {
+        request(LISTEN, 0, 0);
+    }
+
+    public int eventMessage() {
+        return request(GET_EVENT_MESSAGE, 0, Pointer.nativeValue(scratch)) < 0 ? -1 : scratch.getInt(0);
+    }
+
+    /** Whether it is still in the stop of that event. A kill moves it on to the stop before its end. */
+    boolean isAt(int event) {
+        return request(GET_SIGNAL_INFO, 0, Pointer.nativeValue(scratch)) >= 0 && scratch.getInt(8) >> 8 == event;
+    }
+
+    /** Sets which signals are blocked, and returns which were. */
+    public long blockSignals(long mask) {
+        request(GET_SIGNAL_MASK, Long.BYTES, Pointer.nativeValue(scratch));
+        long before = scratch.getLong(0);
+        scratch.setLong(0, mask);
+        request(SET_SIGNAL_MASK, Long.BYTES, Pointer.nativeValue(scratch));
+        return before;
+    }
+
+    /** The registers, or null if the task has been killed. */
+    @Nullable
+    public Registers registers() {
+        return request(GET_REGISTERS, 0, Pointer.nativeValue(scratch)) < 0
+                ? null
+                : new Registers(scratch.getLongArray(0, Registers.COUNT));
+    }
+
+    public void set(Registers registers) {
+        scratch.write(0, registers.values(), 0, Registers.COUNT);
+        request(SET_REGISTERS, 0, Pointer.nativeValue(scratch));
+    }
+
+    /** A word of the task's memory, or zero where there is none. */
+    public long peek(long address) {
+        return request(PEEK, address, Pointer.nativeValue(scratch)) < 0 ? 0 : scratch.getLong(0);
+    }
+
+    public void poke(long address, long word) {
+        request(POKE, address, word);
+    }
+
+    /** A C string as a raw name; empty for a null or bad pointer. */
+    public String string(long address) {
+        var raw = new StringBuilder();
+        // Aligned words never reach into a page that may not be mapped.
+        for (long word = address & -8L; address != 0 && raw.length() < PATH_MAX; word += 8) {
+            long bytes = peek(word);
+            for (long i = Math.max(0, address - word); i < 8; i++) {
+                char next = (char) (bytes >>> (8 * i) & 0xff);
+                if (next == 0) {
+                    return raw.toString();
+                }
+                raw.append(next);
+            }
+        }
+        return raw.toString();
+    }
+
+    private long request(int request, long address, long data) {
+        return Libc.call(Syscall.PTRACE, request, tid, address, data, 0);
+    }
+}

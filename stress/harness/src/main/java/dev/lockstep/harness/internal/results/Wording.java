@@ -1,0 +1,119 @@
+package dev.lockstep.harness.internal.results;
+
+import dev.lockstep.harness.Finding;
+import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.explore.Bound;
+import dev.lockstep.harness.internal.explore.Progress;
+import dev.lockstep.harness.internal.explore.Summary;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Puts a search's result into words. */
+public final class Wording {
+    private Wording() {}
+
+    public static String of(Gap gap) {
+        String actor = gap.actor();
+        return switch (gap.kind()) {
+            case UNMODELLED -> "not modelled: " + (actor.isEmpty() ? "" : actor + ": ") + gap.detail();
+            case SHARED_OUTSIDE -> "not modelled: " + gap.detail() + " outside the root";
+            case AUDIT -> "no step explains the root: " + gap.detail();
+            case SPOT_CHECK -> "the reduction is wrong here, as it takes two schedules for the same: " + gap.detail();
+            case IDLE_ACTOR -> actor + " was never seen to touch a file under the root";
+            case NEVER_RAN -> "actor " + actor + " could not run its command: " + gap.detail();
+            case VACUOUS -> "no actor succeeded or changed a file in any schedule, so nothing was raced";
+            case TIME_BUDGET -> "the time budget ran out";
+            case SCHEDULE_BUDGET -> "the schedule budget ran out";
+            case LONG_SCHEDULE ->
+                "one schedule took the whole time budget, and " + actor + " was at " + gap.detail()
+                        + "; give a retry loop a bound, or raise --time";
+            case ONE_SCHEDULE -> "only one schedule was replayed";
+        };
+    }
+
+    public static List<String> gaps(Summary summary) {
+        return summary.gaps().stream().map(Wording::of).toList();
+    }
+
+    public static String bound(Summary summary) {
+        return summary.bounds().stream().map(Wording::of).collect(Collectors.joining(", "));
+    }
+
+    private static String of(Bound bound) {
+        if (bound instanceof Bound.Preemptions preemptions) {
+            return count(preemptions.most(), "preemption");
+        } else if (bound instanceof Bound.Sampled sampled) {
+            return "random with seed " + sampled.seed();
+        } else if (bound instanceof Bound.Kills kills) {
+            return (kills.modelled() ? "modelled kill of " : "kill of ") + kills.actor() + " at each step";
+        } else if (bound instanceof Bound.Errors errors) {
+            return errors.errors().stream().map(IoError::name).collect(Collectors.joining("/")) + " in "
+                    + errors.actor() + " at each step";
+        } else if (bound instanceof Bound.StatesOfEach each) {
+            return "each-step invariants met every state of each " + each.glob()
+                    + each.ignoring().stream().map(glob -> " without " + glob).collect(Collectors.joining())
+                    + " but not of the whole root";
+        } else if (bound instanceof Bound.Replayed replayed) {
+            return replayed.modelledKill() ? "replay with a modelled kill" : "replay";
+        }
+        return bound instanceof Bound.SomeStates
+                ? "each-step invariants did not meet every state"
+                : "file times and listing order varied in pairs but not in every combination";
+    }
+
+    public static Optional<Finding> finding(Summary summary) {
+        return Optional.ofNullable(summary.finding())
+                .map(finding -> summary.repeats()
+                        ? finding
+                        : new Finding(
+                                finding.kind(),
+                                finding.message()
+                                        + "\nThe same schedule did not fail this way again: an actor or an invariant is nondeterministic.",
+                                finding.trace()));
+    }
+
+    /** One line on what a search with no finding has covered. */
+    public static String coverage(Summary summary) {
+        return summary.plan().name() + ": no finding in " + count(summary.schedules(), "schedule") + ", "
+                + (summary.exhausted() ? "exhausted" : "NOT exhausted: " + String.join("; ", gaps(summary)))
+                + (summary.bounds().isEmpty() ? "" : " (" + bound(summary) + ")");
+    }
+
+    /** The same, and a line on how each actor ended. */
+    public static String pass(Summary summary) {
+        return summary.endings().entrySet().stream()
+                .map(actor -> actor.getValue().entrySet().stream()
+                        .map(way -> way.getKey() + " in " + way.getValue())
+                        .collect(Collectors.joining(", ", "\n  " + actor.getKey() + ": ", "")))
+                .collect(Collectors.joining("", coverage(summary), ""));
+    }
+
+    public static Progress progress(String name, Consumer<String> lines) {
+        return new Progress() {
+            @Override
+            public void searching(long schedules, Duration elapsed, boolean withFaults) {
+                lines.accept(name + ": " + count(schedules, "schedule") + " in " + elapsed.toSeconds() + " s"
+                        + (withFaults ? ", now with faults" : ""));
+            }
+
+            @Override
+            public void met(Gap gap) {
+                lines.accept(name + ": cannot pass: " + of(gap));
+            }
+        };
+    }
+
+    /** A constant as a result file spells it. */
+    public static String key(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+}
