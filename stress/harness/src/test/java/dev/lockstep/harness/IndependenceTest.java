@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -38,6 +40,29 @@ class IndependenceTest {
                 return e;
             }
         }
+    }
+
+    @Test
+    void aChangeThatFailsHasReadTheFile() {
+        Program<Boolean> works =
+                context -> Files.setLastModifiedTime(context.root().resolve("file"), FileTime.fromMillis(0)) != null;
+        Program<Boolean> fails = context -> {
+            try {
+                return Files.setAttribute(context.root().resolve("file"), "noSuchAttribute", 0) != null;
+            } catch (IllegalArgumentException e) {
+                return false;
+            }
+        };
+
+        ExplorationResult result = Exploration.named("failed change")
+                .setup(root -> Files.createFile(root.resolve("file")))
+                .actor("works", works)
+                .actor("fails", fails)
+                .run();
+
+        assertThat(result.schedules())
+                .as("the orders of a change that works and one that fails")
+                .isEqualTo(2);
     }
 
     @ParameterizedTest

@@ -47,6 +47,7 @@ final class Listing implements DirectoryStream<Path> {
                 .handle();
     }
 
+    @SuppressWarnings("StreamResourceLeak") // The stepper closes it.
     private DirectoryStream<Path> open(Path directory) throws IOException {
         DirectoryStream<Path> stream = Files.newDirectoryStream(SteppedFileSystem.unwrap(directory));
         real = stream.iterator();

@@ -1,6 +1,5 @@
 package dev.lockstep.harness.internal.ptrace;
 
-import dev.lockstep.harness.Step;
 import dev.lockstep.harness.internal.ptrace.calls.Call;
 import dev.lockstep.harness.internal.ptrace.calls.Handling;
 import dev.lockstep.harness.internal.ptrace.calls.Planner;

@@ -2,7 +2,6 @@ package dev.lockstep.harness.internal.ptrace;
 
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Op;
-import dev.lockstep.harness.Step;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.StepResult;
 import dev.lockstep.harness.internal.ptrace.calls.Call;

@@ -176,6 +176,18 @@ class FileDependenceTest {
                 NO_FAULTS);
     }
 
+    /** The second actor finds the name absent, the first writes the file, and the second empties it. */
+    @Example
+    void aNameThatOnlyALinkHoldsWakesASleepingChoice() {
+        assertSameOutcomes(
+                Stream.of("SYMLINK new ?; OVERWRITE new; WRITE", "STAT new; OVERWRITE new")
+                        .map(FileScript::parse)
+                        .toList(),
+                INLINE,
+                UNBOUNDED,
+                NO_FAULTS);
+    }
+
     @Property(tries = 20, seed = "5", edgeCases = EdgeCasesMode.NONE)
     @Tag("stress")
     void soItDoesWhenAnActorComparesTimes(@ForAll("twoWritersAndALook") List<FileScript> scripts) {
