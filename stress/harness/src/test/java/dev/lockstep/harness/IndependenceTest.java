@@ -95,7 +95,7 @@ class IndependenceTest {
                 .actor("second", new Command(second))
                 .run();
 
-        assertThat(result.exhausted()).isTrue();
         assertThat(result.schedules()).isEqualTo(schedules);
+        assertThat(result.exhausted()).isTrue();
     }
 }

@@ -79,6 +79,8 @@ class HiddenConflictsTest extends RaceFixture {
     void aRunningProgramCannotBeWritten() throws IOException {
         assertThat(finds(race("cp /bin/true $R/tool", "! grep busy $O/b.stdout", "$R/tool", "<edit tool>")))
                 .contains("create tool  ETXTBSY");
+        // The search itself must get there. If only a spot check does, it is a gap.
+        passes(race("cp /bin/true $R/tool", "true", "$R/tool", "<edit tool>"));
     }
 
     @Test

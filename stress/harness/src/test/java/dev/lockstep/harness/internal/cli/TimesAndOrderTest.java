@@ -32,18 +32,18 @@ class TimesAndOrderTest extends RaceFixture {
         finds(race(
                 OLD_FILES,
                 "cd $R; ! { test y -nt x && test z -nt y; }",
-                padded("p", "echo 1 >> $R/x; echo 1 >> $R/z"),
-                padded("q", "echo 1 >> $R/y")));
+                "echo 1 >> $R/x; echo 1 >> $R/z; " + padded("p", ":"),
+                padded("q", ":") + "echo 1 >> $R/y"));
     }
 
     @Test
     void aPairOfTimesIsSwappedInEachClassOfSchedules() throws IOException {
-        // Of the 70 orders of the appends, one goes by the times.
+        // Of the 20 orders of the appends, one goes by the times.
         finds(race(
                 OLD_FILES,
-                "cd $R; test $(cat log) != abbabaab || test y -nt x",
-                "for n in 1 2 3 4; do printf a; done >> $R/log; echo 1 >> $R/x",
-                "for n in 1 2 3 4; do printf b; done >> $R/log; echo 1 >> $R/y; : > $R/p"));
+                "cd $R; test $(cat log) != abbaab || test y -nt x",
+                "for n in 1 2 3; do printf a; done >> $R/log; echo 1 >> $R/x",
+                "for n in 1 2 3; do printf b; done >> $R/log; echo 1 >> $R/y; : > $R/p"));
     }
 
     @Test

@@ -18,6 +18,7 @@ import java.util.OptionalInt;
 final class Machine {
     private static final Step STEP = new Step(0, "", Op.PAUSE, "", "", "ok", false, false);
     private static final Move ERROR = new Move.Fail(IoError.EIO);
+    static final int CLEAN_UP = 2;
     private static final int LOCKS = 100;
     private static final int BIRTH = 200;
 
@@ -129,7 +130,9 @@ final class Machine {
             unlock(task, 0, footprint);
             unlock(task, 1, footprint);
         } else if (choice.move().equals(ERROR)) {
-            footprint.read(instruction.cell());
+            // Code that handles an error may touch what no other path does.
+            footprint.read(instruction.cell()).write(CLEAN_UP);
+            variables[CLEAN_UP] = 0;
         } else {
             perform(task, instruction, footprint);
         }

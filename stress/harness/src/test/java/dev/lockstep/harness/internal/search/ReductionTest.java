@@ -157,6 +157,16 @@ class ReductionTest {
     }
 
     @Example
+    void aTurnThatAFaultChangesIsTriedAfterAnotherTaskToo() {
+        List<Instruction> victim = List.of(new Instruction(Kind.LOCAL, 0), new Instruction(Kind.CLAIM, 0));
+
+        assertBoundedReductionIsExact(
+                List.of(victim, List.of(new Instruction(Kind.READ, Machine.CLEAN_UP))),
+                new Machine.Setting(1, false),
+                0);
+    }
+
+    @Example
     void longActorsThatShareLittleNeedFewSchedulesUnderABound() {
         List<Instruction> program = new ArrayList<>(Collections.nCopies(60, new Instruction(Kind.LOCAL, 0)));
         program.set(30, new Instruction(Kind.WRITE, 0));
