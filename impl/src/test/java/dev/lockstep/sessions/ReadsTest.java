@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockstep.sessions.fixtures.StoreFiles;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -107,5 +108,32 @@ class ReadsTest extends StoreTestBase {
 
         assertThat(contents(store.readRaw("kid"))).containsExactly("a 1", "a 2", "last", "session_fork");
         assertThat(contents(store.continueSession("a").history())).containsExactly("a 1", "a 2", "last", "after");
+    }
+
+    @Test
+    void aLongTextOrKeyIsReadAsZeroReadsIt() throws IOException {
+        String payload = "{\"content\":\"" + "a".repeat(21_000_000) + "\",\"" + "k".repeat(60_000) + "\":1}";
+        Path log = files.old("a").resolve("events.jsonl");
+        Files.writeString(log, StoreFiles.event("a", 3, "message", payload), StandardOpenOption.APPEND);
+
+        store.fork("a", named("kid"));
+
+        Map<String, Object> copied = store.readRaw("kid").get(2).payload();
+        assertThat(copied.keySet()).extracting(String::length).containsExactly(7, 60_000);
+        assertThat(String.valueOf(copied.get("content")).length()).isEqualTo(21_000_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\n", ""})
+    void aByteThatIsNotUtf8IsReplacedAsZeroReplacesIt(String lineEnd) throws IOException {
+        String event = StoreFiles.event("a", 3, "message", "{\"content\":\"caf\u00e9\"}");
+        Path log = files.old("a").resolve("events.jsonl");
+        Files.writeString(log, event.strip() + lineEnd, StandardCharsets.ISO_8859_1, StandardOpenOption.APPEND);
+
+        store.fork("a", named("kid"));
+        store.append("a", "message", Map.of("content", "after"));
+
+        assertThat(contents(store.readRaw("kid"))).containsExactly("a 1", "a 2", "caf\uFFFD", "session_fork");
+        assertThat(contents(store.readRaw("a"))).containsExactly("a 1", "a 2", "caf\uFFFD", "after");
     }
 }

@@ -99,7 +99,7 @@ public record EventLog(Path file) {
             return bytes;
         }
         try {
-            Json.parseWithRepeatedKeys(bytes, start, bytes.length - start);
+            Json.parseAsZeroDoes(bytes, start, bytes.length - start);
         } catch (IOException torn) {
             return Arrays.copyOf(bytes, start);
         }
@@ -143,7 +143,7 @@ public record EventLog(Path file) {
     }
 
     private static Event event(byte[] bytes, int start, int end) throws IOException {
-        Map<String, Object> fields = Json.asObject(Json.parseWithRepeatedKeys(bytes, start, end - start));
+        Map<String, Object> fields = Json.asObject(Json.parseAsZeroDoes(bytes, start, end - start));
         if (fields == null || Keys.number(fields, "sequence") < 1) {
             throw new IOException("it has no sequence number");
         }

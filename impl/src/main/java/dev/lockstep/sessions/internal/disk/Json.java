@@ -1,8 +1,12 @@
 package dev.lockstep.sessions.internal.disk;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
@@ -16,7 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON as maps and lists. Key order, nulls and exact numbers survive a rewrite. */
 public final class Json {
-    private static final JSON CODEC = JSON.builder()
+    /** Zero takes a text of any length, and whatever is parsed here has a limit on its size already. */
+    private static final StreamReadConstraints LIMITS = StreamReadConstraints.builder()
+            .maxStringLength(Integer.MAX_VALUE)
+            .maxNameLength(Integer.MAX_VALUE)
+            .build();
+
+    private static final JSON CODEC = JSON.builder(
+                    JsonFactory.builder().streamReadConstraints(LIMITS).build())
             .enable(JSON.Feature.USE_BIG_DECIMAL_FOR_FLOATS, JSON.Feature.WRITE_NULL_PROPERTIES)
             .enable(JSON.Feature.FAIL_ON_UNKNOWN_TYPE_WRITE)
             .disable(JSON.Feature.USE_DEFERRED_MAPS)
@@ -29,16 +40,18 @@ public final class Json {
 
     /** Parses exactly one value, and refuses an object that has a key twice. */
     public static @Nullable Object parse(byte[] bytes, int offset, int length) throws IOException {
-        return parse(CODEC, bytes, offset, length);
+        return parse(CODEC, CODEC.getStreamingFactory().createParser(bytes, offset, length));
     }
 
-    /** Parses exactly one value. Of a key that an object has twice, the last counts, as in Go. */
-    static @Nullable Object parseWithRepeatedKeys(byte[] bytes, int offset, int length) throws IOException {
-        return parse(LAST_KEY_WINS, bytes, offset, length);
+    /** Parses exactly one value. As in Go, the last of a repeated key counts, and what is not UTF-8 becomes U+FFFD. */
+    static @Nullable Object parseAsZeroDoes(byte[] bytes, int offset, int length) throws IOException {
+        String text = new String(bytes, offset, length, UTF_8);
+        String unmarked = text.startsWith("\uFEFF") ? text.substring(1) : text;
+        return parse(LAST_KEY_WINS, CODEC.getStreamingFactory().createParser(unmarked));
     }
 
-    private static @Nullable Object parse(JSON codec, byte[] bytes, int offset, int length) throws IOException {
-        try (JsonParser parser = codec.getStreamingFactory().createParser(bytes, offset, length)) {
+    private static @Nullable Object parse(JSON codec, JsonParser parser) throws IOException {
+        try (parser) {
             if (parser.nextToken() == null) {
                 throw new JsonParseException(parser, "it is empty");
             }
