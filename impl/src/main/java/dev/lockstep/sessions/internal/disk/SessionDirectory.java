@@ -2,12 +2,16 @@ package dev.lockstep.sessions.internal.disk;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Where one session's files are. The directory's name is the session's id, whatever its metadata says. */
 public record SessionDirectory(Path path) {
     private static final Pattern ID = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,127}");
-    private static final Pattern GENERATED_ID = Pattern.compile("zero_\\d{14}_\\d+_\\d+");
+    private static final Pattern GENERATED_ID =
+            Pattern.compile("zero_(\\d{4})(\\d\\d)(\\d\\d)(\\d\\d)(\\d\\d)(\\d\\d)_\\d+_\\d+");
 
     public static SessionDirectory of(Path root, String id) {
         if (!isId(id)) {
@@ -27,6 +31,12 @@ public record SessionDirectory(Path path) {
 
     public boolean hasGeneratedId() {
         return GENERATED_ID.matcher(id()).matches();
+    }
+
+    /** Returns when the session was made, if its id tells. */
+    public @Nullable Instant timeInId() {
+        Matcher generated = GENERATED_ID.matcher(id());
+        return generated.matches() ? Timestamps.parse(generated.replaceFirst("$1-$2-$3T$4:$5:$6Z")) : null;
     }
 
     /** Returns whether a real directory is there, and not a link to one. */

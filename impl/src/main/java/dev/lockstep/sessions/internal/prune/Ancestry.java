@@ -24,6 +24,7 @@ final class Ancestry {
     }
 
     private final Map<String, Node> nodes = new HashMap<>();
+    private final LostParents lostParents = new LostParents();
 
     Ancestry(List<Snapshot> sessions) {
         for (Snapshot session : sessions) {
@@ -38,6 +39,9 @@ final class Ancestry {
 
     /** Marks every ancestor of a session that stays. */
     void keepAncestorsOf(Snapshot session) {
+        if (session.parentIsLost()) {
+            lostParents.add(session);
+        }
         Deque<String> pending = new ArrayDeque<>(session.parents());
         while (!pending.isEmpty()) {
             Node node = nodes.get(key(pending.pop()));
@@ -48,8 +52,14 @@ final class Ancestry {
         }
     }
 
+    /** Returns whether a session that stays descends from this one, or may. */
     boolean isNeeded(Snapshot session) {
-        return nodeOf(session).needed;
+        return nodeOf(session).needed || lostParents.reasonToKeep(session) != null;
+    }
+
+    String whyNeeded(Snapshot session) {
+        String doubt = nodeOf(session).needed ? null : lostParents.reasonToKeep(session);
+        return Objects.requireNonNullElse(doubt, Reasons.PARENT_OF_KEPT);
     }
 
     /** Sorts descendants before ancestors, then oldest first, then by id. */

@@ -78,7 +78,7 @@ final class Batch implements AutoCloseable {
                 ancestry.keepAncestorsOf(planned);
                 keep(current, Reasons.UPDATED);
             } else if (ancestry.isNeeded(planned)) {
-                keep(planned, Reasons.PARENT_OF_KEPT);
+                keep(planned, ancestry.whyNeeded(planned));
             } else {
                 remove(planned, lease, write);
             }

@@ -37,7 +37,11 @@ record Plan(FileLocks locks, Ancestry ancestry, Ledger ledger) {
         for (Snapshot session : ancestry.inRemovalOrder(old)) {
             String reason = reasons.get(session.directory());
             if (reason == null && ancestry.isNeeded(session)) {
-                reason = Reasons.PARENT_OF_KEPT;
+                reason = ancestry.whyNeeded(session);
+                if (!reason.equals(Reasons.PARENT_OF_KEPT)) {
+                    // A possible parent brings ancestors that the first pass has not marked.
+                    ancestry.keepAncestorsOf(session);
+                }
             }
             if (reason == null) {
                 candidates.add(session);

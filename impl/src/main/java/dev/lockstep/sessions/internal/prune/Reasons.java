@@ -16,6 +16,10 @@ final class Reasons {
         return "its lease could not be checked: " + Causes.describe(cause);
     }
 
+    static String possibleParent(String child) {
+        return "may be the parent of " + child + ", whose metadata is lost";
+    }
+
     static String malformed(String damage) {
         return "its metadata is malformed: " + damage;
     }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The little that prune remembers of a session's metadata.
  *
  * @param parents one at most, unless the metadata is malformed and seems to name several
+ * @param parentIsLost whether it may have a parent that is not among those
  * @param checksum of the file, so that a change to any field shows
  * @param damage why the metadata is malformed, or null
  */
@@ -24,9 +25,11 @@ record Snapshot(
         String id,
         String title,
         String kind,
+        String createdAtText,
         String updatedAtText,
         @Nullable Instant updatedAt,
         List<String> parents,
+        boolean parentIsLost,
         long checksum,
         @Nullable String damage) {
 
@@ -45,9 +48,11 @@ record Snapshot(
                     session.id(),
                     session.title(),
                     session.kind(),
+                    session.text("createdAt"),
                     session.text("updatedAt"),
                     session.updatedAt().orElse(null),
                     session.parentId().map(List::of).orElse(List.of()),
+                    false,
                     checksum.getValue(),
                     null);
         } catch (MalformedFileException e) {
@@ -56,8 +61,17 @@ record Snapshot(
     }
 
     static Snapshot salvage(SessionDirectory directory, String damage) throws IOException {
-        List<String> parents = Salvage.ancestors(directory);
-        return new Snapshot(directory, directory.id(), "", "", "", null, parents, 0, damage);
+        Salvage found = Salvage.of(directory);
+        return damaged(directory, found.ancestors(), found.parentIsLost(), damage);
+    }
+
+    /** Stands for a session of which nothing at all can be read. */
+    static Snapshot outOfReach(SessionDirectory directory) {
+        return damaged(directory, List.of(), true, "out of reach");
+    }
+
+    private static Snapshot damaged(SessionDirectory directory, List<String> parents, boolean lost, String damage) {
+        return new Snapshot(directory, directory.id(), "", "", "", "", null, parents, lost, 0, damage);
     }
 
     PruneReport.Entry entry(long bytes, String reason) {

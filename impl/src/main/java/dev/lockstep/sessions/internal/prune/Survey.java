@@ -85,6 +85,9 @@ final class Survey {
             if (Files.isDirectory(directory.path())) {
                 findings.linked().add(Snapshot.salvage(directory, "a link"));
                 read.add(directory.path());
+            } else if (directory.hasGeneratedId() && !Files.exists(directory.path())) {
+                // It may have been moved to a disk that is unplugged now.
+                findings.linked().add(Snapshot.outOfReach(directory));
             }
             return;
         }
