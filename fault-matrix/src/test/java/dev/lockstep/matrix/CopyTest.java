@@ -33,6 +33,7 @@ class CopyTest {
                 "ln -s \"$PWD/../outside\" build",
                 "mkdir build && ln -s ../../outside/kept build/kept",
                 "mkdir build && ln -s ../../outside/kept build/kept && ln -s ../../outside/new build/new",
+                "cd ../outside; mkdir bin; cp kept bin; chmod +x bin/kept; cd -; mkdir build; ln -s ../../outside/bin/kept build",
                 "mkdir ../hop && ln -s ../outside/kept ../hop/kept && ln -s ../hop build"
             })
     void nothingIsWrittenThroughALinkToTheUsersFiles(String links) throws Exception {
@@ -45,6 +46,19 @@ class CopyTest {
 
         assertThat(project.matrix("run").exit()).isZero();
         assertThat(outside.files()).isEqualTo(before);
+    }
+
+    @Test
+    void anInstalledProgramStillFindsItsLibraries() throws Exception {
+        var installed = new Project(directory.resolve("installed"));
+        installed.write("lib/part", "");
+        installed.write("bin/tool", "test -e \"$(dirname \"$(readlink \"$0\")\")/../lib/part\"\n");
+        assertThat(project.sh("chmod +x ../installed/bin/tool; ln -s ../installed/bin/tool ."))
+                .isZero();
+        project.beforeEachTest("sh ./tool || exit 1");
+        project.killedRow("A");
+
+        assertThat(project.matrix("run").exit()).isZero();
     }
 
     @Test

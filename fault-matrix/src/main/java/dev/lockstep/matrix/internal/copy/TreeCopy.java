@@ -130,11 +130,18 @@ final class TreeCopy extends SimpleFileVisitor<Path> {
     /** A device, what cannot be written, or an installed program, which finds its libraries by where it is. */
     private static boolean isNoUsersFile(Path target) {
         if (Files.isRegularFile(target)) {
-            return !Files.isWritable(target)
-                    || (Files.isExecutable(target)
-                            && requireNonNull(target.getParent()).endsWith("bin"));
+            return !Files.isWritable(target) || isInstalledProgram(target);
         }
         return Files.exists(target) && !(Files.isDirectory(target) && Files.isWritable(target));
+    }
+
+    /** Without a lib beside it, or in ~/.local, a bin folder is where people put what they build. */
+    private static boolean isInstalledProgram(Path file) {
+        Path folder = requireNonNull(file.getParent());
+        return Files.isExecutable(file)
+                && folder.endsWith("bin")
+                && !folder.endsWith(".local/bin")
+                && Files.isDirectory(folder.resolveSibling("lib"));
     }
 
     private void measure(Path link, Path target) throws IOException {
