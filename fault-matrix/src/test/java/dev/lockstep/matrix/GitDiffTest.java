@@ -73,6 +73,40 @@ class GitDiffTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"1970-01-01 00:00:00.000000000 +0000", "1969-12-31 19:00:00.000000000 -0500"})
+    void aFileThatDiffDatesAtTheEpochIsAbsent(String epoch) throws Exception {
+        String diff = """
+                --- a/f\t2024-05-01 10:00:00.000000000 +0000
+                +++ b/f\t%1$s
+                @@ -1 +0,0 @@
+                -one
+                --- a/h\t%1$s
+                +++ b/h\t2024-05-01 10:00:00.000000000 +0000
+                @@ -0,0 +1 @@
+                +new
+                --- a/src/g\t%1$s
+                +++ b/src/g\t%1$s
+                @@ -1 +1 @@
+                -one
+                +two
+                """.formatted(epoch);
+
+        assertThat(row(diff).apply(project.root()))
+                .containsExactly(
+                        new FileEdit("f", "one\n", null),
+                        new FileEdit("h", null, "new\n"),
+                        new FileEdit("src/g", "one\n", "two\n"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"rm empty", "touch added"})
+    void anEmptyFileIsNotLostBeforeAPlainDiff(String change) throws Exception {
+        String diff = diffOf(change, "") + "--- a/f\n+++ b/f\n@@ -1 +1 @@\n-one\n+two\n";
+
+        assertThatThrownBy(() -> row(diff)).hasMessageContaining("not supported");
+    }
+
     private String diffOf(String change, String setting) throws Exception {
         assertThat(project.sh(change + "; git add -A; git " + setting
                         + " diff --cached --no-renames >.git/row; git reset -q --hard"))

@@ -50,6 +50,11 @@ class SelectionTest {
             a deleted test    | mv checks.sh all.sh; echo . ./all.sh >checks.sh | rm all.sh
             a helper          | mkdir tests; touch tests/helper.sh              | echo : >tests/helper.sh
             an ignored test   | mv checks.sh all.sh; echo . ./all.sh >checks.sh; echo all.sh >>.gitignore | :
+            a build file      | touch package.json                              | echo {} >package.json
+            a runner's file   | touch pytest.ini                                | echo [pytest] >pytest.ini
+            a test library    | touch testlib.sh                                | echo : >testlib.sh
+            a deleted link    | ln -s /dev/null quiet                           | rm quiet
+            a deleted module  | git init -q sub; git -C sub -c user.name=t -c user.email=t@example.invalid commit -qm t --allow-empty | rm -rf sub
             an ignored row    | echo mutations >>.gitignore                     | :
             an ignored source | echo clean.sh >>.gitignore                      | :
             a linked row      | mv mutations rows; ln -s rows mutations         | echo >>rows/A.patch
@@ -64,6 +69,45 @@ class SelectionTest {
         assertThat(project.sh(change)).isZero();
 
         assertThat(project.matrix("run", "--since=HEAD").out()).as(what).contains("leaves out 0 of 1 rows");
+    }
+
+    @Test
+    void aLinkToRowsThatAreNotThereIsRefused() throws Exception {
+        project.killedRow("A");
+        project.sh("ln -s nobody@host.1 'mutations/.#A.patch'");
+        assertThat(project.matrix("check").exit()).isZero();
+
+        project.sh("ln -s ../../gone mutations/shared");
+        assertThat(project.matrix("check").err()).contains("shared", "leads nowhere");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"tests/base.js, A B", "tests/words.txt, A B C", "tests/other.js, C"})
+    void sinceRunsTheTestsThatAChangedFileMayServe(String changed, String run) throws Exception {
+        project.write("tests/base.js", "test('keeps an entry')\n");
+        project.write("tests/middle.js", "require('./base')\n");
+        project.write("tests/user.js", "require('./middle'); test('keeps pins')\n");
+        project.write("tests/other.js", "test('sweeps')\n");
+        project.write("tests/words.txt", "entry\n");
+        project.row("A", "keeps an entry", "x", "clean.sh", "live*", "never");
+        project.row("B", "keeps pins", "x", "clean.sh", "live*", "never");
+        project.row("C", "sweeps", "x", "clean.sh", "live*", "never");
+        project.commit();
+        project.write(changed, project.read(changed) + "\n");
+
+        project.matrix("run", "--since=HEAD");
+
+        assertThat(String.join(" ", project.results().keySet())).isEqualTo(run);
+    }
+
+    @Test
+    void sinceDoesNotTakeAWordInASourceForAnIgnoredTest() throws Exception {
+        project.write(".gitignore", "local.js\n");
+        project.write("local.js", "test('knows what to keep')\n");
+        project.row("A", "knows what to keep", "x", "clean.sh", "live*", "never");
+        project.commit();
+
+        assertThat(project.matrix("run", "--since=HEAD").out()).contains("leaves out 0 of 1 rows");
     }
 
     @Test
@@ -84,6 +128,8 @@ class SelectionTest {
         "true, checks.sh",
         "true, data",
         "true, mutations/A.patch",
+        "true, linked/helper.sh",
+        "false, linked/helper.sh",
         "false, checks.sh",
         "false, mutations/B.patch"
     })
@@ -91,6 +137,7 @@ class SelectionTest {
         project.killedRow("A");
         project.killedRow("B");
         project.write("data", "");
+        project.sh("mkdir ../beside; touch ../beside/helper.sh; ln -s ../beside linked");
         if (inGit) {
             project.commit();
         }

@@ -47,6 +47,14 @@ public record Git(Path root) {
         return names("ls-files", "-z");
     }
 
+    /** The links and the submodules of a commit. */
+    public List<String> linksAndSubmodules(String commit) {
+        return names("ls-tree", "-r", "-z", commit).stream()
+                .filter(entry -> entry.startsWith("120000") || entry.startsWith("160000"))
+                .map(entry -> entry.substring(entry.indexOf('\t') + 1))
+                .toList();
+    }
+
     public List<String> untracked() {
         return names("ls-files", "--others", "--exclude-standard", "-z");
     }

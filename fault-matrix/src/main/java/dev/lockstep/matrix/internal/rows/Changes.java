@@ -23,8 +23,14 @@ public final class Changes {
     /** No test is written in a file of many megabytes. */
     private static final long LARGEST_TEST = 16 << 20;
 
-    private static final Pattern AMONG_TESTS =
-            Pattern.compile("(?i)(?<![a-z])(conf)?(test|spec|fixture)s?(data)?(?![a-z])");
+    private static final Pattern AMONG_TESTS = Pattern.compile(
+            "(?i)(?<![a-z])((conf)?test(ing|lib|util|helper|case|data|support)?|(spec|fixture)s?(data)?)s?(?![a-z])");
+
+    /** What builds and runners read unasked, and what can skip any test. */
+    private static final Pattern BUILD_FILE = Pattern.compile("pom\\.xml|.*\\.gradle(\\.kts)?|gradle\\.properties"
+            + "|package(-lock)?\\.json|.*\\.config\\.[cm]?[jt]s|Cargo\\.(toml|lock)|build\\.rs|go\\.(mod|sum)"
+            + "|pyproject\\.toml|setup\\.(cfg|py)|(tox|pytest)\\.ini|conftest\\.py|requirements.*\\.txt"
+            + "|(GNUm|[Mm])akefile|CMakeLists\\.txt");
 
     private final Config config;
     private final Git git;
@@ -54,10 +60,13 @@ public final class Changes {
             return rows;
         }
         Set<String> tests = rows.stream().map(Row::test).collect(Collectors.toSet());
+        if (git.linksAndSubmodules(commit).stream().map(git.root()::resolve).anyMatch(changed::contains)) {
+            return rows;
+        }
         Set<String> touched = new HashSet<>();
         for (Path file : changed) {
             // A submodule, or a link, may hold anything.
-            if (Files.isDirectory(file) || Files.isSymbolicLink(file) || isNamedInACommand(file)) {
+            if (Files.isDirectory(file) || Files.isSymbolicLink(file) || steersTheRunner(file)) {
                 return rows;
             }
             if (mayHoldTests(file)) {
@@ -65,13 +74,16 @@ public final class Changes {
                 String before = git.committed(
                                 commit, git.root().relativize(file).toString().replace(File.separatorChar, '/'))
                         .orElse("");
-                Set<String> held = held(file, before + "\n" + text(file), tests);
-                if (held.isEmpty() && isAmongTests(file)) {
+                String text = before + "\n" + text(file);
+                if (isAmongTests(file) && tests.stream().noneMatch(test -> TestNames.surelyHolds(file, text, test))) {
                     // It may be a helper or a fixture of any test.
                     return rows;
                 }
-                touched.addAll(held);
+                touched.addAll(held(file, text, tests));
             }
+        }
+        for (Path file : usersOfChangedTests()) {
+            touched.addAll(held(file, text(file), tests));
         }
         touched.addAll(outOfSight(tests));
         List<Row> affected = new ArrayList<>();
@@ -106,15 +118,38 @@ public final class Changes {
         Set<String> unseen = new HashSet<>(tests);
         for (Path file : tracked) {
             if (!unseen.isEmpty() && mayHoldTests(file)) {
-                unseen.removeAll(held(file, text(file), unseen));
+                String text = text(file);
+                unseen.removeIf(test -> TestNames.surelyHolds(file, text, test));
             }
         }
         return unseen;
     }
 
-    private boolean isNamedInACommand(Path file) {
-        return config.mode() instanceof Config.CommandMode mode
-                && hasWord(mode.build() + " " + mode.test(), file.getFileName().toString());
+    /** A file of tests may be a base class or a helper as well, to the files that name it, and so on. */
+    private Set<Path> usersOfChangedTests() throws IOException {
+        Set<Path> users = new HashSet<>();
+        List<Path> used = changed.stream().filter(this::isAmongTests).toList();
+        while (!used.isEmpty()) {
+            List<String> names = used.stream().map(TestNames::stem).toList();
+            used = new ArrayList<>();
+            for (Path file : tracked) {
+                if (!users.contains(file) && isAmongTests(file) && mayHoldTests(file)) {
+                    String text = text(file);
+                    if (names.stream().anyMatch(name -> TestNames.hasWord(text, name))) {
+                        used.add(file);
+                    }
+                }
+            }
+            users.addAll(used);
+        }
+        return users;
+    }
+
+    private boolean steersTheRunner(Path file) {
+        String name = file.getFileName().toString();
+        return BUILD_FILE.matcher(name).matches()
+                || (config.mode() instanceof Config.CommandMode mode
+                        && TestNames.hasWord(mode.build() + " " + mode.test(), name));
     }
 
     private boolean mayHoldTests(Path file) {
@@ -142,24 +177,9 @@ public final class Changes {
                 : "";
     }
 
-    /** Test names have no grammar across languages. A file holds a test if the name names it, or it has the last word. */
     private static Set<String> held(Path file, String text, Set<String> tests) {
-        String stem = file.getFileName().toString().replaceFirst("(?<=.)\\.[^.]*$", "");
         return tests.stream()
-                .filter(test -> hasWord(test, stem) || hasWord(text, lastWord(test)))
+                .filter(test -> TestNames.mayHold(file, text, test))
                 .collect(Collectors.toSet());
-    }
-
-    private static String lastWord(String test) {
-        return Stream.of(test.replaceFirst("\\[.*]$", "").split("\\W+", -1))
-                .filter(word -> !word.isEmpty())
-                .reduce("", (first, second) -> second);
-    }
-
-    private static boolean hasWord(String text, String word) {
-        return text.contains(word)
-                && Pattern.compile("(?<!\\w)" + Pattern.quote(word) + "(?!\\w)")
-                        .matcher(text)
-                        .find();
     }
 }

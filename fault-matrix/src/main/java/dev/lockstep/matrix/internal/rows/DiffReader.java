@@ -28,6 +28,11 @@ final class DiffReader {
             Pattern.compile("(index|new file mode|deleted file mode) .*", Pattern.DOTALL);
     private static final Pattern NO_PLAIN_FILE = Pattern.compile(".* 1[26]0000\\s*|new file mode (?!100644).*");
     private static final Pattern NO_PREFIXES = Pattern.compile("diff --git (.+) \\1");
+    /** From nothing to git's empty blob or back, by SHA-1 or SHA-256. No hunk belongs to it, whatever follows. */
+    private static final Pattern EMPTY_FILE =
+            Pattern.compile("index (0+\\.\\.(e69de29|473a0f4)\\w*|(e69de29|473a0f4)\\w*\\.\\.0+)\\s*");
+
+    private static final Pattern AT_THE_EPOCH = Pattern.compile(".*\t(1970-01-01|1969-12-31) .*");
     private static final String UNSUPPORTED = "renames, modes, links, empty files and binary files are not supported";
 
     private final Path file;
@@ -67,6 +72,9 @@ final class DiffReader {
                 at < lines.size()
                         && (line().isBlank() || PREAMBLE.matcher(line()).matches());
                 at++) {
+            if (EMPTY_FILE.matcher(line()).matches()) {
+                throw bad("`" + command + "` has no hunk; " + UNSUPPORTED);
+            }
             if (NO_PLAIN_FILE.matcher(line()).matches()) {
                 throw bad("this is a link, a submodule or a new executable; " + UNSUPPORTED);
             }
@@ -84,8 +92,9 @@ final class DiffReader {
         String oldName = name(at, "--- ");
         String newName = name(at + 1, "+++ ");
         boolean prefixed = command.startsWith("diff --git ") ? hasPrefixes(command) : hasPrefixes(oldName, newName);
-        String from = path(oldName, prefixed);
-        String to = path(newName, prefixed);
+        String ranges = at + 2 < lines.size() ? lines.get(at + 2) : "";
+        String from = path(isAbsent(ranges, " -0,0 ") ? NO_FILE : oldName, prefixed);
+        String to = path(isAbsent(ranges, " +0,0 ") ? NO_FILE : newName, prefixed);
         boolean creates = from.equals(NO_FILE);
         boolean deletes = to.equals(NO_FILE);
         if (creates ? deletes : !deletes && !from.equals(to)) {
@@ -96,6 +105,11 @@ final class DiffReader {
             hunks.add(hunk());
         } while (line().startsWith("@@"));
         return new FilePatch(creates ? to : from, creates, deletes, hunks);
+    }
+
+    /** diff -N gives a file that one side lacks its name, no lines, and the epoch as its time. */
+    private boolean isAbsent(String ranges, String noLines) {
+        return ranges.contains(noLines) && AT_THE_EPOCH.matcher(line()).matches();
     }
 
     private String name(int index, String marker) {

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -44,14 +45,7 @@ public final class Fingerprint {
             }
         }
         Optional<Git> git = repository(config);
-        for (String name : git.map(Git::tracked).orElse(List.of())) {
-            Path entry = git.orElseThrow().root().resolve(name);
-            files.addAll(
-                    Files.isDirectory(entry, NOFOLLOW_LINKS)
-                            ? new Git(entry)
-                                    .tracked().stream().map(entry::resolve).toList()
-                            : List.of(entry));
-        }
+        git.ifPresent(top -> files.addAll(tracked(top)));
         if (config.mode() instanceof Config.JavaMode java) {
             for (Config.JavaModule module : java.modules()) {
                 for (Path root : Stream.of(module.sources(), module.testSources(), module.resources())
@@ -67,7 +61,11 @@ public final class Fingerprint {
                     ? new Git(config.root())
                             .untracked().stream().map(config.root()::resolve).toList()
                     : FileTree.under(config.root());
-            loose.stream()
+            List<Path> linked = new ArrayList<>();
+            for (Path file : Stream.concat(loose.stream(), files.stream()).toList()) {
+                linked.addAll(behindLink(file, git.map(Git::root).orElse(config.root())));
+            }
+            Stream.concat(loose.stream(), linked.stream())
                     .filter(file -> mode.copying().exclude().stream().noneMatch(file::startsWith))
                     .filter(file -> (!extension(file).isEmpty() && extensions.contains(extension(file)))
                             || (mode.build() + " " + mode.test())
@@ -76,6 +74,29 @@ public final class Fingerprint {
                     .forEach(files::add);
         }
         return digest(config.root(), files);
+    }
+
+    /** With those of submodules, at any depth. One that is not checked out has no files. */
+    private static List<Path> tracked(Git git) {
+        return git.tracked().stream()
+                .map(git.root()::resolve)
+                .flatMap(entry -> Files.isDirectory(entry, NOFOLLOW_LINKS) && Files.exists(entry.resolve(".git"))
+                        ? tracked(new Git(entry)).stream()
+                        : Stream.of(entry))
+                .toList();
+    }
+
+    /** The files of a folder outside the checkout, by their names through the link. */
+    private static List<Path> behindLink(Path link, Path checkout) throws IOException {
+        if (!Files.isSymbolicLink(link) || !Files.isDirectory(link)) {
+            return List.of();
+        }
+        Path folder = link.toRealPath();
+        return folder.startsWith(checkout) || checkout.startsWith(folder)
+                ? List.of()
+                : FileTree.under(folder).stream()
+                        .map(file -> link.resolve(folder.relativize(file)))
+                        .toList();
     }
 
     private static Optional<Git> repository(Config config) {

@@ -34,12 +34,20 @@ public final class RowFiles {
                 if (other != null) {
                     throw new BadInputException(file + ": " + other + " has the same id");
                 }
-            } else if (!BY_PRODUCT.matcher(name(file)).matches() && startsLikeARow(file)) {
-                throw new BadInputException(
-                        file + " would never run; name it ID.patch, or move it out of " + directory);
+            } else if (!BY_PRODUCT.matcher(name(file)).matches()) {
+                requireNoRow(file, directory);
             }
         }
         return rows;
+    }
+
+    private static void requireNoRow(Path file, Path directory) throws IOException {
+        if (!Files.exists(file)) {
+            throw new BadInputException(file + " is a link that leads nowhere, and may stand for a folder of rows");
+        }
+        if (startsLikeARow(file)) {
+            throw new BadInputException(file + " would never run; name it ID.patch, or move it out of " + directory);
+        }
     }
 
     /** What holds rows and nothing that a test could need: the whole directory, or else each row. */
