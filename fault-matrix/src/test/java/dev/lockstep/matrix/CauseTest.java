@@ -117,6 +117,14 @@ class CauseTest {
     }
 
     @Test
+    void anAccentMatchesHoweverItIsComposed() throws IOException {
+        project.edit("checks.sh", "a live file", "a café");
+        project.row("A", "keeps_live", "a cafe\u0301 was", "clean.sh", "live*", "never");
+
+        assertThat(project.matrix("run").exit()).isZero();
+    }
+
+    @Test
     void aSurvivorSaysWhenItsFileWasNeverLoaded() throws IOException {
         project.write("unused.sh", "one\n");
         project.row("A", "keeps_live", "x", "unused.sh", "one", "two");

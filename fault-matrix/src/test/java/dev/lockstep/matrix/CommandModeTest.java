@@ -2,6 +2,7 @@ package dev.lockstep.matrix;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lockstep.matrix.internal.cli.Main;
 import dev.lockstep.matrix.internal.project.Config;
 import dev.lockstep.matrix.internal.rows.Row;
 import dev.lockstep.matrix.internal.rows.Rows;
@@ -152,5 +153,20 @@ class CommandModeTest {
         assertThat(run.out()).doesNotContain("\u001b").contains("\\u001b[2J");
         assertThat(project.read("target/reports/fault-matrix.md"))
                 .contains("| a \\| &lt;b&gt; \\[c\\](d) \\`e\\` \\[2J |");
+    }
+
+    @Test
+    @Tag("stress")
+    void aTestsNameReachesTheCommandIntactOrIsRefused() throws Exception {
+        project.write(
+                "checks.sh", "[ \"$1\" = café ] || exit 1; grep -q never clean.sh || exit 0; echo lost; exit 1\n");
+        project.row("A", "café", "lost", "clean.sh", "live*", "never");
+
+        // Whether Java can spell an accent in the C locale depends on the platform.
+        int exit = project.sh("LC_ALL=C '%s/bin/java' -cp '%s' %s run >said 2>&1"
+                .formatted(
+                        System.getProperty("java.home"), System.getProperty("java.class.path"), Main.class.getName()));
+
+        assertThat(project.read("said")).contains(exit == 0 ? "1 of 1 rows killed" : "run in a UTF-8 locale");
     }
 }

@@ -61,6 +61,18 @@ class JavaIsolationTest {
     }
 
     @Test
+    void sourceThatAChildsTracebackQuotesDoesNotCount() throws IOException {
+        String traceback = "  File \\\"c.py\\\", line 2\\n    assert kept, 'untidy'\\nNameError: kept";
+        String failure = "throw new Exception(\"child said:\\n" + traceback + "\");";
+        project.row("A", "TillTest#tidy", "untidy", SOURCE, "return true;", failure);
+        project.row("B", "TillTest#tidy", "NameError", SOURCE, "return true;", failure);
+
+        project.matrix("run");
+
+        assertThat(project.verdicts()).containsExactly("A wrong-reason", "B killed");
+    }
+
+    @Test
     void whatAMutantLeavesBehindKillsNoOtherRow() throws IOException {
         List<String> leftovers = List.of(
                 "new java.io.File(\"left\").createNewFile();",

@@ -45,6 +45,23 @@ class JunitXmlTest {
         assertThat(project.verdicts()).containsExactly("A " + verdict);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "tests/test_a.py::live, tests.test_a, tests.test_a.Other",
+        "shop.SweepTest#live, shop.SweepTest, shop.SweepTest$Inner",
+        "shop.SweepTest#live, shop.SweepTest, shop.old.SweepTest"
+    })
+    void aNamesakeInADeeperPlaceIsAnotherTest(String test, String owner, String other) throws IOException {
+        String report = "<testsuite><testcase classname='" + owner + "' name='live'/><testcase classname='" + other
+                + "' name='live'>%s</testcase></testsuite>";
+        runnerWrites(report.formatted(""), report.formatted("<failure>lost</failure>"));
+        project.row("A", test, "lost", "clean.sh", "live*", "never");
+
+        project.matrix("run");
+
+        assertThat(project.verdicts()).containsExactly("A survived");
+    }
+
     @Test
     void aTestThatIsSkippedOrOnlyInAnOldReportStopsTheRun() throws IOException {
         runnerWrites("<testsuite><testcase name='skipped'><skipped/></testcase></testsuite>", "");

@@ -2,10 +2,12 @@ package dev.lockstep.matrix.internal.judge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lockstep.matrix.internal.output.HeldOutput;
 import dev.lockstep.matrix.internal.trial.Isolation;
 import dev.lockstep.matrix.internal.trial.Outcome;
 import dev.lockstep.matrix.internal.trial.Trial;
 import java.io.IOException;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
@@ -132,6 +134,12 @@ final class Confirmation {
         if (holds(control.text(), expected)) {
             return ruling(Verdict.WRONG_REASON, "The passing run prints the text too. The failure was:\n", failure);
         }
+        if (!holds(HeldOutput.removeFrom(failure.evidence(), control.text()), expected)) {
+            return ruling(
+                    Verdict.WRONG_REASON,
+                    "The text is only in output that the runner hides when a test passes; turn its capture off:\n",
+                    failure);
+        }
         if (control.isCut()) {
             return ruling(
                     Verdict.UNCONFIRMED,
@@ -149,6 +157,10 @@ final class Confirmation {
 
     /** A header is one line, so any run of white space equals any other. */
     private static boolean holds(String text, String expected) {
-        return text.replaceAll("\\s+", " ").contains(expected.replaceAll("\\s+", " "));
+        return comparable(text).contains(comparable(expected));
+    }
+
+    private static String comparable(String text) {
+        return Normalizer.normalize(text, Normalizer.Form.NFC).replaceAll("\\s+", " ");
     }
 }

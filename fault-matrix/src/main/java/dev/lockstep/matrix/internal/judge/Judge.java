@@ -1,6 +1,7 @@
 package dev.lockstep.matrix.internal.judge;
 
 import dev.lockstep.matrix.internal.jvm.JavaTrials;
+import dev.lockstep.matrix.internal.output.HeldOutput;
 import dev.lockstep.matrix.internal.output.Proposal;
 import dev.lockstep.matrix.internal.project.Config;
 import dev.lockstep.matrix.internal.rows.FileEdit;
@@ -153,12 +154,16 @@ public final class Judge implements AutoCloseable {
             if (problem.isPresent()) {
                 throw new BaselineException(problem.get());
             }
+            if (with.kind() == Outcome.Kind.CRASHED) {
+                return new Recording("", with.text(), test + " reaches no verdict with the edit");
+            }
             if (with.kind() != Outcome.Kind.FAILED) {
                 return new Recording("", with.text(), test + " does not fail with the edit");
             }
+            String passing = without.outcome().text();
             String expected = (failsWith != null
                             ? failsWith
-                            : Proposal.of(with.evidence(), without.outcome().text()))
+                            : Proposal.of(HeldOutput.removeFrom(with.evidence(), passing), passing))
                     .strip();
             if (expected.isEmpty()) {
                 return new Recording(

@@ -2,6 +2,7 @@ package dev.lockstep.matrix.internal.jvm;
 
 import dev.lockstep.matrix.internal.copy.Original;
 import dev.lockstep.matrix.internal.copy.ProjectCopy;
+import dev.lockstep.matrix.internal.output.SourceQuotes;
 import dev.lockstep.matrix.internal.project.Config;
 import dev.lockstep.matrix.internal.project.FileTree;
 import dev.lockstep.matrix.internal.rows.FileEdit;
@@ -86,6 +87,10 @@ public final class JavaTrials implements Trials {
         return new JavaTrial(job, test, compilation.of(job.javac(), edits));
     }
 
+    private static Outcome withoutQuotes(Outcome outcome) {
+        return outcome.withEvidence(SourceQuotes.removeFromTracebacks(outcome.text()));
+    }
+
     private final class JavaTrial implements Trial {
         private final Job job;
         private final String test;
@@ -124,13 +129,13 @@ public final class JavaTrials implements Trials {
                     .forEach(built -> classPath.add(inPlace ? built : job.copy().ifCopied(built)));
             if (isolation == Isolation.SHARED) {
                 job.copy().reset();
-                return job.runner().run(test, classPath, config.timeout());
+                return withoutQuotes(job.runner().run(test, classPath, config.timeout()));
             }
             job.runner().stop();
             job.copy().reset();
             Runner fresh = inPlace ? new Runner(workspace, module, runtime, module.directory()) : job.runner();
             try {
-                return fresh.run(test, classPath, config.timeout());
+                return withoutQuotes(fresh.run(test, classPath, config.timeout()));
             } finally {
                 fresh.stop();
             }

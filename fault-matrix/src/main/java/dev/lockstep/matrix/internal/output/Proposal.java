@@ -26,7 +26,7 @@ public final class Proposal {
                     "^ +error: (\\|-\\R +|['\"`])",
                     "^ *AssertionError \\[ERR_ASSERTION]: ",
                     // cargo test
-                    "^thread '.*panicked at (.*:\\d+:\\d+:\\R|')",
+                    "^(test .* \\.{3} )?thread '.*panicked at (.*:\\d+:\\d+:\\R|')",
                     // go test, with testify and without
                     "^\\s+Messages: +\\t",
                     "^ +\\S+\\.go:\\d+: ",

@@ -2,6 +2,8 @@ package dev.lockstep.matrix.internal.trial;
 
 import dev.lockstep.matrix.internal.copy.Original;
 import dev.lockstep.matrix.internal.copy.ProjectCopy;
+import dev.lockstep.matrix.internal.output.BuildErrors;
+import dev.lockstep.matrix.internal.output.HeldOutput;
 import dev.lockstep.matrix.internal.output.SourceQuotes;
 import dev.lockstep.matrix.internal.project.Config;
 import dev.lockstep.matrix.internal.rows.FileEdit;
@@ -65,13 +67,14 @@ public final class CommandTrials implements Trials {
                             : edits.stream()
                                     .map(edit -> copy.resolve(edit.path()))
                                     .toList());
-            return watch.annotate(buildAndTest(test, copy));
+            return watch.annotate(buildAndTest(test, copy, edits));
         } finally {
             Workspace.discard(place);
         }
     }
 
-    private Outcome buildAndTest(String test, Path copy) throws IOException, InterruptedException {
+    private Outcome buildAndTest(String test, Path copy, List<FileEdit> edits)
+            throws IOException, InterruptedException {
         var shell = new Shell(workspace, copy, config.timeout());
         if (!mode.build().isBlank()) {
             Outcome build = shell.run(mode.build(), test);
@@ -82,18 +85,26 @@ public final class CommandTrials implements Trials {
                 return build;
             }
         }
+        String setup = HeldOutput.request(
+                Files.exists(copy.resolve("go.mod")) || mode.test().contains("go test"));
         Outcome ran;
         if (mode.junitXml().isBlank()) {
-            ran = shell.run(mode.test(), test);
+            ran = shell.run(setup, mode.test(), test);
         } else {
             var reports = new JunitXml(copy, mode.junitXml());
             reports.deleteOld();
             ran = reports.outcome(test, shell.run(mode.test(), test));
         }
         var outcome = new Outcome(ran.kind(), relative(ran.text(), copy));
-        return outcome.kind() == Outcome.Kind.FAILED
-                ? outcome.withEvidence(relative(SourceQuotes.removeFrom(ran.text(), copy), copy))
-                : outcome;
+        if (outcome.kind() != Outcome.Kind.FAILED) {
+            return outcome;
+        }
+        List<Path> patched =
+                edits.stream().map(edit -> copy.resolve(edit.path())).toList();
+        return !patched.isEmpty() && BuildErrors.areIn(ran.text(), patched)
+                ? new Outcome(
+                        Outcome.Kind.CRASHED, "The code does not compile, so nothing was tested:\n" + outcome.text())
+                : outcome.withEvidence(relative(SourceQuotes.removeFrom(ran.text(), copy), copy));
     }
 
     private static String relative(String output, Path copy) {

@@ -101,7 +101,15 @@ record JunitXml(Path copy, String glob) {
                 .filter(test::endsWith)
                 .map(ending -> test.substring(0, test.length() - ending.length()))
                 .anyMatch(before -> before.matches("(?s).*[.:#/> ]")
-                        && place.containsAll(words(before.replaceFirst("\\.\\w+::", " "))));
+                        && place.containsAll(words(before.replaceFirst("\\.\\w+::", " ")))
+                        && !isDeeper(testCase, before, test));
+    }
+
+    /** A namesake in an inner class or a subpackage has all the words of the test's place, and others after the first. */
+    private static boolean isDeeper(Element testCase, String before, String test) {
+        List<String> owner = words(testCase.getAttribute("classname"));
+        int from = words(before).stream().findFirst().map(owner::lastIndexOf).orElse(-1);
+        return from >= 0 && !words(test).containsAll(owner.subList(from, owner.size()));
     }
 
     private static List<String> words(String text) {

@@ -36,7 +36,7 @@ public record Outcome(Kind kind, String text, String evidence, String modelled, 
         return text.startsWith(CUT);
     }
 
-    Outcome withEvidence(String counted) {
+    public Outcome withEvidence(String counted) {
         return new Outcome(kind, text, counted, modelled, patchUnread);
     }
 

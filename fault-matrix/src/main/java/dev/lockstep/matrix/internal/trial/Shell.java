@@ -2,8 +2,11 @@ package dev.lockstep.matrix.internal.trial;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lockstep.internal.BadInputException;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,9 +20,16 @@ public record Shell(Workspace workspace, Path directory, Duration timeout) {
 
     /** Runs a command with sh. It has passed if it exits with 0; the text is its stdout and stderr together. */
     public Outcome run(String command, String test) throws IOException, InterruptedException {
+        return run("", command, test);
+    }
+
+    /** The same, after {@code setup}, which no message shows. */
+    Outcome run(String setup, String command, String test) throws IOException, InterruptedException {
+        requireSpellable(command);
+        requireSpellable(test);
         Path own = workspace.newDirectory();
         Path log = own.resolve("output");
-        var builder = new ProcessBuilder("sh", "-c", withTestVariable(command))
+        var builder = new ProcessBuilder("sh", "-c", setup + withTestVariable(command))
                 .directory(directory.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
@@ -36,6 +46,16 @@ public record Shell(Workspace workspace, Path directory, Duration timeout) {
                     : new Outcome(Outcome.Kind.FAILED, tail(log, KEPT_OF_A_FAILURE));
         } finally {
             Workspace.discard(own);
+        }
+    }
+
+    /** Java would pass on a question mark for each such letter, and as a pattern that may select another test. */
+    private static void requireSpellable(String text) {
+        Charset ofProcesses = Runtime.version().feature() < 18
+                ? Charset.defaultCharset()
+                : Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
+        if (File.separatorChar == '/' && !ofProcesses.newEncoder().canEncode(text)) {
+            throw new BadInputException("`" + text + "` cannot be spelt in " + ofProcesses + "; run in a UTF-8 locale");
         }
     }
 

@@ -63,6 +63,11 @@ class ProposalTest {
                 a pin was swept
                 note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace
                 """, """
+                running 1 test
+                opening the cache
+                test a ... thread 'a' panicked at src/lib.rs:1:48:
+                a pin was swept
+                """, """
                 not ok 1 - a
                   ---
                   failureType: 'testCodeFailure'

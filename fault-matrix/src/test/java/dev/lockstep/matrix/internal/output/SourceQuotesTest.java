@@ -30,6 +30,11 @@ class SourceQuotesTest {
                 "    > 1 | check(kept,\n      2 |     'a pin was swept')\n      at test (deep/t.src:1:7)",
                 "error[E0425]: no entri\n9 |     ...ert!(entri, \"a pin was swept\");\n  |             ^^^^^ not found",
                 "help: a similar name exists\n  |\n3 -  check(entri, 'a pin was swept');\n3 +  check(entry, 'a pin was swept');",
+                "ERROR: test_a (t.T.test_a)\nFails if a pin was swept.\n----------\nNameError: entri",
+                "AssertionError: b'Traceback:\\n  File \"c.py\", line 2\\n    f(\"\\\\n\", \"a pin was swept\")\\nNameError'",
+                "-   File \"c.py\", line 2, in f\n-     check(kept,\n-         'a pin was swept')\n- NameError: entri",
+                "09:59 child:   File \"c.py\", line 2\n10:00 child:     check(kept, 'a pin was swept')",
+                "stderr was \"c.js:2\\ncheck(entri, 'a pin was swept')\\n      ^\\n\\nReferenceError\"",
                 "t.sh: line 3: `check (kept 'a pin was swept''"
             })
     void aQuoteIsRemoved(String output) throws IOException {
@@ -41,6 +46,9 @@ class SourceQuotesTest {
             strings = {
                 "  File \"t.src\", line 1, in test\n    check(kept,\nAssertionError: a pin was swept",
                 "___ test ___\nE       AssertionError: a pin was swept\nt.src:1: AssertionError",
+                "b'  File \"c.py\", line 2\\n    check(kept)\\nAssertionError: a pin was swept\\n'",
+                "-   File \"c.py\", line 2, in f\n-     check(kept)\n- AssertionError: a pin was swept",
+                "FAIL: test_a (t.T.test_a)\n----------\nAssertionError: a pin was swept\n----------",
                 "    t.src:2: a pin was swept",
                 "+ 'a pin is kept'\n- 'a pin was swept'\n         ^"
             })
