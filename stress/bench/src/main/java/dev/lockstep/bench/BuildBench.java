@@ -45,15 +45,14 @@ record BuildBench(Shell shell, Table table) {
                 Table.figure(Table.median(ours)) + " s",
                 "Maven for each" + (baselineRows < ids.size() ? ", scaled up from " + baselineRows + " rows: " : ": ")
                         + Table.figure(total) + " s",
-                Table.spread(ours.stream().map(seconds -> total / seconds).toList(), "× faster"),
-                "at least 10×");
+                Table.spread(ours.stream().map(seconds -> total / seconds).toList(), "× faster"));
     }
 
     void gate() throws Exception {
         List<List<Double>> seconds =
                 table.repeat(table.rounds(), () -> new double[] {fresh("verify -Pstress"), fresh("verify")});
-        table.print("`mvn verify -Pstress`, fresh clone", Table.spread(seconds.get(0), " s"), "", "", "under 300 s");
-        table.print("`mvn verify`, fresh clone", Table.spread(seconds.get(1), " s"), "", "", "under 60 s");
+        table.print("`mvn verify -Pstress`, fresh clone", Table.spread(seconds.get(0), " s"), "", "");
+        table.print("`mvn verify`, fresh clone", Table.spread(seconds.get(1), " s"), "", "");
     }
 
     private double fresh(String goals) throws Exception {

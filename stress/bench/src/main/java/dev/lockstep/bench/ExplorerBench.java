@@ -30,19 +30,12 @@ record ExplorerBench(Shell shell, Table table) {
             rate(Races.pair("fork").run()),
             rate(Races.pair("fork").cold().maxSchedules(8).run())
         });
-        table.print(
-                "Explorer, prune against fork",
-                rates.get(0),
-                "fresh JVMs",
-                rates.get(1),
-                " schedules/s",
-                "at least 100×");
+        table.print("Explorer, prune against fork", rates.get(0), "fresh JVMs", rates.get(1), " schedules/s");
         table.print(
                 "Schedules to exhaust the nine pairs",
                 String.valueOf(schedules),
                 "brute force, counted: " + Table.figure(orders.doubleValue()),
-                Table.figure(orders.doubleValue() / schedules) + "× fewer",
-                "at least 100×");
+                Table.figure(orders.doubleValue() / schedules) + "× fewer");
     }
 
     void shellPair() throws Exception {
@@ -64,13 +57,7 @@ record ExplorerBench(Shell shell, Table table) {
                 UNTRACED_RUNS / shell.time(untraced)
             };
         });
-        table.print(
-                "Native driver, a shell pair",
-                rates.get(0),
-                "untraced",
-                rates.get(1),
-                " schedules/s",
-                "at least 20 schedules/s");
+        table.print("Native driver, a shell pair", rates.get(0), "untraced", rates.get(1), " schedules/s");
     }
 
     private static double rate(ExplorationResult result) {

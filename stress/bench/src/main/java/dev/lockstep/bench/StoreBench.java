@@ -28,16 +28,10 @@ record StoreBench(Shell shell, Table table) {
         });
         List<Double> real = seconds.get(0);
         String name = "%,d sessions".formatted(count);
-        table.print("Prune " + name + ", 256 MB heap", real, "`rm -rf`", seconds.get(1), " s", "at most 1.5×");
-        table.print(
-                "The same against a tenth as many",
-                real,
-                "%,d".formatted(count / 10),
-                seconds.get(2),
-                " s",
-                "at most 12×");
-        table.print("Dry run of " + name, seconds.get(3), "real run", real, " s", "under 1×");
-        table.print("One chain of " + name, seconds.get(4), "flat store", real, " s", "at most 2×");
+        table.print("Prune " + name + ", 256 MB heap", real, "`rm -rf`", seconds.get(1), " s");
+        table.print("The same against a tenth as many", real, "%,d".formatted(count / 10), seconds.get(2), " s");
+        table.print("Dry run of " + name, seconds.get(3), "real run", real, " s");
+        table.print("One chain of " + name, seconds.get(4), "flat store", real, " s");
     }
 
     void startUp() throws Exception {
@@ -48,7 +42,7 @@ record StoreBench(Shell shell, Table table) {
             write(10, 5);
             return new double[] {prune(10), shell.time("\"${JAVA_HOME:+$JAVA_HOME/bin/}java\" -cp . Bare")};
         });
-        table.print("`sessions prune` on ten sessions", seconds.get(0), "bare JVM", seconds.get(1), " s", "at most 6×");
+        table.print("`sessions prune` on ten sessions", seconds.get(0), "bare JVM", seconds.get(1), " s");
     }
 
     void zot() throws Exception {
@@ -76,8 +70,7 @@ record StoreBench(Shell shell, Table table) {
                 seconds.get(0),
                 "`find`, `head`",
                 seconds.get(1),
-                " s",
-                "at most 3×");
+                " s");
     }
 
     private double prune(int count) throws IOException, InterruptedException {

@@ -25,16 +25,10 @@ record Table(int rounds) {
     }
 
     void printHeading() {
-        System.out.println("| What | Measured | Baseline | Ratio (range) | Target |\n|---|---|---|---|---|");
+        System.out.println("| What | Measured | Baseline | Ratio (range) |\n|---|---|---|---|");
     }
 
-    void print(
-            String what,
-            List<Double> measured,
-            String baselineName,
-            List<Double> baseline,
-            String unit,
-            String target) {
+    void print(String what, List<Double> measured, String baselineName, List<Double> baseline, String unit) {
         List<Double> ratios = IntStream.range(0, measured.size())
                 .mapToObj(round -> measured.get(round) / baseline.get(round))
                 .toList();
@@ -42,8 +36,7 @@ record Table(int rounds) {
                 what,
                 figure(median(measured)) + unit,
                 baselineName + ": " + figure(median(baseline)) + unit,
-                spread(ratios, "×"),
-                target);
+                spread(ratios, "×"));
     }
 
     void print(String... cells) {
