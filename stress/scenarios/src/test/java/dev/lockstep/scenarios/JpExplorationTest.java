@@ -28,7 +28,8 @@ class JpExplorationTest {
     private static Exploration explore(String name) {
         return Exploration.named(name)
                 .actor("prune", new JpPrune())
-                .afterEachStep("jp sees no half conversation", JpTurn::seesOnlyWholeCopies);
+                .afterEachStep("jp sees no half conversation", JpTurn::seesOnlyWholeCopies)
+                .throughEveryStateOfEach("**/conversations/*");
     }
 
     @ParameterizedTest
