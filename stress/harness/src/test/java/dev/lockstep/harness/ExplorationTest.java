@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ExplorationTest {
     private static Program<Void> locksBoth(String first, String second) {
@@ -124,11 +125,14 @@ class ExplorationTest {
     }
 
     @Test
-    void anActorThatChangesOnReplayIsNeverAPassEvenAlone() {
+    void anActorThatChangesOnReplayIsNeverAPassEvenAlone(@TempDir Path elsewhere) {
+        Path memory = elsewhere.resolve("memory");
         Program<Path> fickle = context -> {
             context.pause("same");
-            boolean first = Boolean.getBoolean("fickle");
-            System.setProperty("fickle", Boolean.toString(!first));
+            boolean first = Files.deleteIfExists(memory);
+            if (!first) {
+                Files.createFile(memory);
+            }
             return Files.createDirectory(context.root().resolve(first ? "up" : "down"));
         };
 

@@ -86,9 +86,9 @@ class GuardsTest {
 
         assertThat(result.gaps())
                 .as("the spot checks")
-                .singleElement()
-                .asString()
-                .contains("the reduction is wrong here", "differ in the result of b");
+                .satisfiesExactly(
+                        gap -> assertThat(gap).contains("a and b share"),
+                        gap -> assertThat(gap).contains("the reduction is wrong here", "differ in the result of b"));
     }
 
     @Test

@@ -2,14 +2,18 @@ package dev.lockstep.harness.internal.agent;
 
 import java.io.IOException;
 import java.lang.instrument.ClassDefinition;
+import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Member;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -31,14 +35,26 @@ public final class Agent {
     /** The start of a child process, with its builder. */
     public static final String PROCESS = "child processes";
 
+    /** A file was opened for writing or given an attribute. This and the next two come with a name or a path. */
+    public static final String CHANGED = "changes of files";
+
+    /** A name was made or removed. */
+    public static final String NAME_CHANGED = "changes of names";
+
+    /** A directory was listed. */
+    public static final String LISTED = "listings";
+
     /** The jar has each rewritten class under this prefix and its name. */
     static final String REWRITTEN = "rewritten/";
 
     private static volatile @Nullable BiConsumer<String, Object> listener;
+    private static volatile @Nullable Consumer<Class<?>> initializations;
+    private static volatile @Nullable Instrumentation jvm;
 
     private Agent() {}
 
     public static void premain(String jar, Instrumentation instrumentation) {
+        jvm = instrumentation;
         try (var entries = new ZipFile(jar)) {
             List<ClassDefinition> classes = new ArrayList<>();
             for (ZipEntry entry : Collections.list(entries.entries())) {
@@ -63,6 +79,36 @@ public final class Agent {
 
     public static void listen(BiConsumer<String, Object> newListener) {
         listener = newListener;
+    }
+
+    /** Shows the transformer each class that is loaded from now on, and passes on the calls that it adds. */
+    public static void watchClasses(ClassFileTransformer transformer, Consumer<Class<?>> initialized) {
+        Instrumentation current = jvm;
+        if (current != null) {
+            initializations = initialized;
+            current.addTransformer(transformer);
+        }
+    }
+
+    /** Is called at the end of a watched class's initializer. */
+    public static void initialized() {
+        Consumer<Class<?>> current = initializations;
+        if (current != null) {
+            current.accept(StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                    .getCallerClass());
+        }
+    }
+
+    /** Makes a member accessible. Its package is opened to this class alone, so a program gains no access. */
+    public static <T extends AccessibleObject & Member> T opened(T member) {
+        Instrumentation current = jvm;
+        if (!member.trySetAccessible() && current != null) {
+            Class<?> owner = member.getDeclaringClass();
+            Map<String, Set<Module>> opens = Map.of(owner.getPackageName(), Set.of(Agent.class.getModule()));
+            current.redefineModule(owner.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
+            member.setAccessible(true);
+        }
+        return member;
     }
 
     public static void passed(String hook, Object subject) {

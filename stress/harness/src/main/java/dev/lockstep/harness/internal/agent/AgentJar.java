@@ -1,9 +1,5 @@
 package dev.lockstep.harness.internal.agent;
 
-import static net.bytebuddy.matcher.ElementMatchers.isPrivate;
-import static net.bytebuddy.matcher.ElementMatchers.named;
-
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,13 +12,11 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.asm.Advice;
-import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.dynamic.ClassFileLocator;
 import net.bytebuddy.dynamic.scaffold.InstrumentedType;
 import net.bytebuddy.dynamic.scaffold.MethodGraph;
 import net.bytebuddy.dynamic.scaffold.TypeValidation;
 import net.bytebuddy.implementation.Implementation;
-import net.bytebuddy.matcher.ElementMatcher;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,29 +51,31 @@ public final class AgentJar {
         Map<String, byte[]> entries = new LinkedHashMap<>();
         entries.put(
                 Agent.class.getName().replace('.', '/') + ".class", ClassFileLocator.ForClassLoader.read(Agent.class));
-        // Each method of java.io that takes a name to the system checks it here first.
-        rewrite(entries, File.class.getName(), named("isInvalid"), OnFile.class);
-        rewrite(entries, "sun.nio.fs.UnixPath", named("getByteArrayForSysCalls"), OnPath.class);
-        rewrite(entries, "sun.nio.fs.UnixSecureDirectoryStream", named("getName"), OnRelative.class);
-        rewrite(entries, ProcessBuilder.class.getName(), named("start").and(isPrivate()), OnProcess.class);
+        for (String type : Hooks.ALL.stream().map(Hooks.Hook::type).distinct().toList()) {
+            entries.put(Agent.REWRITTEN + type, rewrite(type));
+        }
         return entries;
     }
 
-    private static void rewrite(
-            Map<String, byte[]> entries, String name, ElementMatcher<? super MethodDescription> method, Class<?> advice)
-            throws ReflectiveOperationException {
+    private static byte[] rewrite(String name) throws ReflectiveOperationException {
         var builder = new ByteBuddy()
                 .with(TypeValidation.DISABLED)
                 .with(MethodGraph.Compiler.ForDeclaredMethods.INSTANCE)
                 .with(InstrumentedType.Factory.Default.FROZEN)
                 .with(Implementation.Context.Disabled.Factory.INSTANCE)
                 .decorate(Class.forName(name, false, null));
-        if (builder.toTypeDescription().getDeclaredMethods().filter(method).isEmpty()) {
-            throw new NoSuchMethodException(name + " has no method with " + method);
+        for (Hooks.Hook hook : Hooks.ALL) {
+            if (hook.type().equals(name)) {
+                if (builder.toTypeDescription()
+                        .getDeclaredMethods()
+                        .filter(hook.methods())
+                        .isEmpty()) {
+                    throw new NoSuchMethodException(name + " has no method with " + hook.methods());
+                }
+                builder = builder.visit(Advice.to(hook.advice()).on(hook.methods()));
+            }
         }
-        entries.put(
-                Agent.REWRITTEN + name,
-                builder.visit(Advice.to(advice).on(method)).make().getBytes());
+        return builder.make().getBytes();
     }
 
     private static Path write(Map<String, byte[]> entries) throws IOException {
@@ -98,43 +94,5 @@ public final class AgentJar {
             }
         }
         return file;
-    }
-
-    // Byte Buddy copies each of these bodies to the start of a method of the JDK.
-
-    static final class OnFile {
-        private OnFile() {}
-
-        @Advice.OnMethodEnter
-        static void enter(@Advice.FieldValue("path") String name) {
-            Agent.passed(Agent.FILE, name);
-        }
-    }
-
-    static final class OnPath {
-        private OnPath() {}
-
-        @Advice.OnMethodEnter
-        static void enter(@Advice.This Object path) {
-            Agent.passed(Agent.PATH, path);
-        }
-    }
-
-    static final class OnRelative {
-        private OnRelative() {}
-
-        @Advice.OnMethodEnter
-        static void enter(@Advice.This Object stream) {
-            Agent.passed(Agent.RELATIVE, stream);
-        }
-    }
-
-    static final class OnProcess {
-        private OnProcess() {}
-
-        @Advice.OnMethodEnter
-        static void enter(@Advice.This Object builder) {
-            Agent.passed(Agent.PROCESS, builder);
-        }
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Outcome;
+import dev.lockstep.harness.internal.agent.PlainUses;
 import dev.lockstep.harness.internal.driver.ActorFailure;
 import dev.lockstep.harness.internal.driver.ActorProcess;
 import dev.lockstep.harness.internal.driver.Dialect;
@@ -32,6 +33,7 @@ final class JvmActor implements ActorProcess {
     private StepResult result = StepResult.OK;
     private boolean awaited;
     private boolean hasReadTimes;
+    private boolean spent;
     private Dialect spoken = Dialect.LATEST;
     private Dialect told = Dialect.LATEST;
 
@@ -116,6 +118,8 @@ final class JvmActor implements ActorProcess {
                     case Wire.RESULT -> result = Wire.readResult(in);
                     case Wire.NOTE -> notes.add(Wire.readText(in));
                     case Wire.UNMODELLED -> unmodelled.add(Wire.readText(in));
+                    case Wire.USED_OUTSIDE -> usedOutside(Wire.readUse(in));
+                    case Wire.SPENT -> spent = true;
                     case Wire.READ_TIMES -> hasReadTimes = true;
                     case Wire.PENDING -> pending = Wire.readOperation(in);
                     case Wire.RETURNED -> end(Wire.readBytes(in), Outcome.Returned::new);
@@ -137,6 +141,10 @@ final class JvmActor implements ActorProcess {
         }
     }
 
+    private void usedOutside(PlainUses.Use use) {
+        launch.outside().used(launch.name(), use.name(), use.access(), false);
+    }
+
     private void end(byte[] parcel, Function<@Nullable Object, Outcome> asOutcome) {
         try {
             leave(asOutcome.apply(Parcel.unpack(parcel, loader)));
@@ -152,6 +160,8 @@ final class JvmActor implements ActorProcess {
             if (!(how instanceof Outcome.Killed)) {
                 readLastGaps();
             }
+        } else if (spent) {
+            worker.kill();
         }
         worker.answered();
         finalStderr = worker.stderr();
@@ -163,8 +173,14 @@ final class JvmActor implements ActorProcess {
     /** Takes what a JVM's shutdown hooks did. */
     private void readLastGaps() {
         try {
-            while (worker.answers.available() > 0 && worker.answers.readByte() == Wire.UNMODELLED) {
-                unmodelled.add(Wire.readText(worker.answers));
+            while (worker.answers.available() > 0) {
+                switch (worker.answers.readByte()) {
+                    case Wire.UNMODELLED -> unmodelled.add(Wire.readText(worker.answers));
+                    case Wire.USED_OUTSIDE -> usedOutside(Wire.readUse(worker.answers));
+                    default -> {
+                        return;
+                    }
+                }
             }
         } catch (IOException cutShort) {
             unmodelled.add("its JVM ended in the middle of reporting a gap");

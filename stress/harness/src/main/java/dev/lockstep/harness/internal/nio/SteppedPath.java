@@ -4,6 +4,7 @@ import dev.lockstep.harness.Op;
 import dev.lockstep.harness.internal.driver.Operation;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.FileSystem;
 import java.nio.file.LinkOption;
@@ -93,10 +94,15 @@ final class SteppedPath implements Path {
         return fileSystem.wrap(real.relativize(SteppedFileSystem.unwrap(other)));
     }
 
-    /** The JDK looks at the disk to give a directory a final slash, so under the root the hooks report a gap. */
+    /** The JDK looks at the disk to give a directory a final slash, and takes a failure for a file. */
     @Override
     public URI toUri() {
-        return real.toUri();
+        Operation lookUp = SteppedProvider.on(Op.ACCESS, this).with(Operation.Flag.SINCE_VERSION_2);
+        try {
+            return fileSystem.stepper.step(lookUp.failingOnlyWith(), real::toUri);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override

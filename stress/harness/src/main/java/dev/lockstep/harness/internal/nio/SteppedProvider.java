@@ -27,9 +27,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.DosFileAttributeView;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileAttributeView;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.UserDefinedFileAttributeView;
 import java.nio.file.spi.FileSystemProvider;
 import java.util.HashSet;
 import java.util.List;
@@ -38,10 +40,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a step of each call that reaches the disk. A call that is several system calls is several steps. */
 final class SteppedProvider extends FileSystemProvider {
+    private static final Pattern TIME = Pattern.compile("(?:(?:basic|posix|unix|dos):)?last(Modified|Access)Time");
+
     private final SteppedFileSystem fileSystem;
     private final Stepper stepper;
 
@@ -154,7 +160,7 @@ final class SteppedProvider extends FileSystemProvider {
 
     @Override
     public void createLink(Path link, Path existing) throws IOException {
-        step(
+        stepper.name(
                 Operation.between(Op.LINK, text(existing), text(link)),
                 () -> Files.createLink(unwrap(link), unwrap(existing)));
     }
@@ -171,14 +177,14 @@ final class SteppedProvider extends FileSystemProvider {
 
     @Override
     public void copy(Path source, Path target, CopyOption... options) throws IOException {
-        Transfers.copy(source, target, List.of(options));
+        Transfers.copy(stepper, source, target, List.of(options));
     }
 
     @Override
     public void move(Path source, Path target, CopyOption... options) throws IOException {
         List<CopyOption> chosen = List.of(options);
         if (chosen.contains(StandardCopyOption.ATOMIC_MOVE) || Transfers.clearTheWayForMove(source, target, chosen)) {
-            step(
+            stepper.name(
                     Operation.between(Op.RENAME, text(source), text(target)),
                     () -> Files.move(unwrap(source), unwrap(target), StandardCopyOption.ATOMIC_MOVE));
         }
@@ -221,8 +227,16 @@ final class SteppedProvider extends FileSystemProvider {
                     if (method.getExceptionTypes().length == 0) {
                         return call.run().orElse(null);
                     }
+                    if (method.getName().equals("setTimes")) {
+                        new Times(stepper, path, options).set((FileTime) arguments[0], (FileTime) arguments[1]);
+                        return null;
+                    }
                     Op op = method.getName().matches("set.*|write|delete") ? Op.SETATTR : Op.STAT;
-                    Object answer = stepper.step(on(op, path, options), call).orElse(null);
+                    Operation operation = on(op, path, options);
+                    boolean opensIt =
+                            view instanceof UserDefinedFileAttributeView || view instanceof DosFileAttributeView;
+                    Object answer = stepper.step(opensIt ? stepper.closingItsFile(operation) : operation, call)
+                            .orElse(null);
                     if (answer instanceof BasicFileAttributes) {
                         stepper.readTimes();
                     }
@@ -257,8 +271,9 @@ final class SteppedProvider extends FileSystemProvider {
 
     @Override
     public Map<String, Object> readAttributes(Path path, String attributes, LinkOption... options) throws IOException {
-        Map<String, Object> values =
-                stepper.step(on(Op.STAT, path, options), () -> Files.readAttributes(unwrap(path), attributes, options));
+        Map<String, Object> values = stepper.step(
+                onAttribute(Op.STAT, path, attributes, options),
+                () -> Files.readAttributes(unwrap(path), attributes, options));
         if (values.values().stream().anyMatch(FileTime.class::isInstance)) {
             stepper.readTimes();
         }
@@ -267,6 +282,21 @@ final class SteppedProvider extends FileSystemProvider {
 
     @Override
     public void setAttribute(Path path, String attribute, Object value, LinkOption... options) throws IOException {
-        step(on(Op.SETATTR, path, options), () -> Files.setAttribute(unwrap(path), attribute, value, options));
+        Matcher time = TIME.matcher(attribute);
+        if (time.matches() && value instanceof FileTime given) {
+            boolean modified = time.group(1).equals("Modified");
+            new Times(stepper, path, options).set(modified ? given : null, modified ? null : given);
+        } else {
+            step(
+                    onAttribute(Op.SETATTR, path, attribute, options),
+                    () -> Files.setAttribute(unwrap(path), attribute, value, options));
+        }
+    }
+
+    private Operation onAttribute(Op op, Path path, String attribute, LinkOption... options) {
+        Operation operation = on(op, path, options);
+        return attribute.startsWith("user:") || attribute.startsWith("dos:")
+                ? stepper.closingItsFile(operation)
+                : operation;
     }
 }

@@ -2,6 +2,7 @@ package dev.lockstep.harness.internal.nio;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.lockstep.harness.internal.stepper.Stepper;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.CopyOption;
@@ -28,9 +29,13 @@ final class Transfers {
         return clearTheWay(Files.readAttributes(source, BasicFileAttributes.class, NOFOLLOW_LINKS), target, options);
     }
 
-    static void copy(Path source, Path target, List<CopyOption> options) throws IOException {
+    static void copy(Stepper stepper, Path source, Path target, List<CopyOption> options) throws IOException {
         LinkOption[] links = options.contains(NOFOLLOW_LINKS) ? new LinkOption[] {NOFOLLOW_LINKS} : new LinkOption[0];
-        PosixFileAttributes original = Files.readAttributes(source, PosixFileAttributes.class, links);
+        CopiedAttributes kept = options.contains(StandardCopyOption.COPY_ATTRIBUTES)
+                ? new CopiedAttributes(stepper, source, links)
+                : null;
+        PosixFileAttributes original =
+                kept == null ? Files.readAttributes(source, PosixFileAttributes.class, links) : kept.original;
         if (!clearTheWay(original, target, options)) {
             return;
         }
@@ -48,9 +53,8 @@ final class Transfers {
                 from.transferTo(0, Long.MAX_VALUE, to);
             }
         }
-        if (options.contains(StandardCopyOption.COPY_ATTRIBUTES)) {
-            Files.setPosixFilePermissions(target, original.permissions());
-            Files.setLastModifiedTime(target, original.lastModifiedTime());
+        if (kept != null) {
+            kept.giveTo(target);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.lockstep.harness.internal.stepper;
 
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.internal.agent.Escapes;
+import dev.lockstep.harness.internal.agent.PlainUses;
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.StepResult;
@@ -32,6 +33,7 @@ public final class Stepper {
     private final Escapes escapes;
     private final Set<String> gaps = ConcurrentHashMap.newKeySet();
     private final Queue<String> unsentGaps = new ConcurrentLinkedQueue<>();
+    private final Queue<PlainUses.Use> unsentUses = new ConcurrentLinkedQueue<>();
     private long nextHandle;
     private boolean over;
     private int stepsAfterDeath;
@@ -75,6 +77,17 @@ public final class Stepper {
             throw refuse(operation, error);
         }
         return perform(action, result);
+    }
+
+    /** Takes a step that gives a file a new name. */
+    public void name(Operation operation, Action<?> action) throws IOException {
+        step(operation, action);
+        escapes.named();
+    }
+
+    /** For a call in which the JDK opens and closes the file, which releases the process's locks on it. */
+    public synchronized Operation closingItsFile(Operation operation) {
+        return usesFcntl ? operation.with(Operation.Flag.RELEASES) : operation;
     }
 
     /** Takes a step that opens a file, and returns its handle. */
@@ -168,18 +181,26 @@ public final class Stepper {
         }
     }
 
+    /** Reports a use of a file outside the root with the next message, and takes no lock either. */
+    public void usedOutside(PlainUses.Use use) {
+        unsentUses.add(use);
+    }
+
     /** A dead program's gaps count too: what it does to the disk as it unwinds, a killed process would not do. */
     private void sendGaps() throws IOException {
         for (String what = unsentGaps.poll(); what != null; what = unsentGaps.poll()) {
             out.write(Wire.UNMODELLED);
             Wire.writeText(out, what);
         }
+        for (PlainUses.Use use = unsentUses.poll(); use != null; use = unsentUses.poll()) {
+            out.write(Wire.USED_OUTSIDE);
+            Wire.writeUse(out, use);
+        }
     }
 
-    /** Sends a gap at once. Only for a JVM that is exiting, whose harness reads to the end of its output. */
-    public void unmodelledAfterExit(String what) {
+    /** Sends gaps and uses at once. Only for a JVM that is exiting, whose harness reads to the end of its output. */
+    public void sendAfterExit() {
         synchronized (unsentGaps) {
-            unmodelled(what);
             try {
                 sendGaps();
                 out.flush();
@@ -191,6 +212,11 @@ public final class Stepper {
 
     public synchronized void note(String text) {
         tell(Wire.NOTE, () -> Wire.writeText(out, text));
+    }
+
+    /** Asks the harness to give this worker no other program. */
+    public synchronized void retire() throws IOException {
+        out.write(Wire.SPENT);
     }
 
     /** Takes the exit step and sends the outcome. A JVM that really exits leaves its files to the system. */

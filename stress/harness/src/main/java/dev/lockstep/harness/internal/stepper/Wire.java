@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Op;
+import dev.lockstep.harness.internal.agent.PlainUses;
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Operation;
+import dev.lockstep.harness.internal.driver.Outside;
 import dev.lockstep.harness.internal.driver.StepResult;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -33,6 +35,8 @@ public final class Wire {
     public static final byte THREW = 21;
     public static final byte ABANDONED = 22;
     public static final byte READ_TIMES = 23;
+    public static final byte USED_OUTSIDE = 24;
+    public static final byte SPENT = 25;
 
     private Wire() {}
 
@@ -122,6 +126,15 @@ public final class Wire {
 
     public static StepResult readResult(DataInputStream in) throws IOException {
         return new StepResult(readText(in), in.readBoolean(), in.readLong());
+    }
+
+    static void writeUse(DataOutputStream out, PlainUses.Use use) throws IOException {
+        writeText(out, use.name());
+        out.writeUTF(use.access().name());
+    }
+
+    public static PlainUses.Use readUse(DataInputStream in) throws IOException {
+        return new PlainUses.Use(readText(in), Outside.Access.valueOf(in.readUTF()));
     }
 
     static void writeText(DataOutputStream out, String text) throws IOException {

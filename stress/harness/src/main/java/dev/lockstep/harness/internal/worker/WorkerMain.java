@@ -30,19 +30,28 @@ public final class WorkerMain {
         System.setIn(InputStream.nullInputStream());
         System.setOut(System.err);
         endWithTheHarness();
-        Overlays overlays = new Overlays();
+        Loaders loaders = new Loaders();
         Escapes escapes = Escapes.listen();
         try {
             while (true) {
                 Wire.Job job = Wire.Job.readFrom(in);
                 Path root = Path.of(job.root());
                 var stepper = new Stepper(in, out, escapes);
-                ClassLoader loader = overlays.loaderFor(job);
-                escapes.watch(root, stepper::unmodelled);
-                run(job, loader, stepper);
+                ClassLoader loader = escapes.excusing(() -> loaders.loaderFor(job));
+                escapes.watch(root, stepper::unmodelled, stepper::usedOutside);
+                run(job, loader, stepper, loaders);
                 if (job.lastJob()) {
                     // Shutdown hooks are still to run.
-                    escapes.watch(root, stepper::unmodelledAfterExit);
+                    escapes.watch(
+                            root,
+                            gap -> {
+                                stepper.unmodelled(gap);
+                                stepper.sendAfterExit();
+                            },
+                            use -> {
+                                stepper.usedOutside(use);
+                                stepper.sendAfterExit();
+                            });
                     System.exit(0);
                 }
             }
@@ -60,7 +69,7 @@ public final class WorkerMain {
         }
     }
 
-    private static void run(Wire.Job job, ClassLoader loader, Stepper stepper) throws IOException {
+    private static void run(Wire.Job job, ClassLoader loader, Stepper stepper, Loaders loaders) throws IOException {
         Thread.currentThread().setContextClassLoader(loader);
         byte ending = Wire.RETURNED;
         byte[] parcel;
@@ -73,6 +82,9 @@ public final class WorkerMain {
         }
         // The next program must not inherit an interrupt.
         Thread.interrupted();
+        if (stepper.unseen(loaders::needsNewJvm)) {
+            stepper.retire();
+        }
         stepper.exit(ending, parcel, !job.lastJob());
     }
 

@@ -89,7 +89,7 @@ class EscapesTest {
                 route("text", NIO, (n, out) -> Files.readString(plain(n))),
                 route("existence", NIO, (n, out) -> Files.exists(plain(n))),
                 route("copy", NIO, (n, out) -> Files.copy(plain(n), Path.of(out, "copy"))),
-                route("URI", NIO, (n, out) -> n.toUri()),
+                route("URI", NIO, (n, out) -> Files.size(Path.of(n.toUri()))),
                 route(
                         "relative",
                         NIO,
