@@ -46,7 +46,10 @@ class ResultFilesTest {
     void theReleasedOutputOfTheCommandKeepsEveryKeyAndValue() throws IOException {
         String old = Files.readString(RELEASED.resolve("race.json"));
 
-        assertThat(json(RaceResult.fromJson(old).toJson())).isEqualTo(json(old).put("version", 2));
+        ObjectNode written = json(RaceResult.fromJson(old).toJson());
+
+        assertThat(written.remove("endings")).isEmpty();
+        assertThat(written).isEqualTo(json(old).put("version", 2));
     }
 
     @Test

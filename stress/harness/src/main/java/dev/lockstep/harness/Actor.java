@@ -117,7 +117,7 @@ public final class Actor<T> {
         if (hasEnded()) {
             throw stuck("has no step left");
         }
-        return stage.takeCounted(new Choice(index, move));
+        return stage.takeCounted(new Choice(run.taskOf(index), move));
     }
 
     private void advance(String goal) {

@@ -139,6 +139,16 @@ public final class Exploration {
         return this;
     }
 
+    /**
+     * Sets how long a {@link Shell} actor that could move may be held up in a schedule, as on a machine that swaps. A
+     * shorter time-out then fires in some schedule, and a longer one in none. The default is 30 seconds, and zero turns
+     * stalls off.
+     */
+    public Exploration stall(Duration longest) {
+        plan.stall(longest);
+        return this;
+    }
+
     /** Samples schedules by random priorities (PCT) until a budget ends, or for 1,000 schedules if there is none. */
     public Exploration random(long seed) {
         plan.random(seed);

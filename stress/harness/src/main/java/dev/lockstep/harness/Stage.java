@@ -1,6 +1,9 @@
 package dev.lockstep.harness;
 
+import dev.lockstep.harness.internal.driver.Deadline;
 import dev.lockstep.harness.internal.driver.Dialect;
+import dev.lockstep.harness.internal.driver.VirtualClock;
+import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.footprint.Footprints;
 import dev.lockstep.harness.internal.results.Reports;
 import dev.lockstep.harness.internal.run.Check;
@@ -27,10 +30,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Stage implements AutoCloseable {
     private static final int MAX_STEPS = 50_000;
+    private static final Dialect SCRIPTED = Dialect.LATEST.with(Dialect.Option.SCRIPTED);
 
     private final RunDirectories scratch = RunDirectories.create();
+    private final World world = World.around(scratch.root(), VirtualClock.Origin.PRESENT, Deadline.NONE);
     private final Run run =
-            new Run(scratch, new RunOptions(false, true, RunOptions.defaultPatience()), Footprints.Detail.PLAIN);
+            new Run(scratch, new RunOptions(false, true, RunOptions.defaultPatience()), Footprints.Detail.PLAIN, world);
     private final List<Check> eachStep = new ArrayList<>();
     private final List<Check> atEnd = new ArrayList<>();
     private final Set<Integer> uncounted = new HashSet<>();
@@ -42,6 +47,7 @@ public final class Stage implements AutoCloseable {
 
     Stage(String name) {
         this.name = name;
+        run.speak(SCRIPTED);
     }
 
     /** Opens a stage without JUnit. The name is that of its timeline, should it fail. */
@@ -120,7 +126,7 @@ public final class Stage implements AutoCloseable {
         } catch (Trouble trouble) {
             throw explain(trouble);
         } finally {
-            run.speak(new Dialect(Dialect.LATEST.version(), written.dialect().unsorted()));
+            run.speak(SCRIPTED.with(written.dialect().options()));
         }
     }
 
@@ -159,7 +165,8 @@ public final class Stage implements AutoCloseable {
         try {
             if (run.stepsTaken(choice.task()) >= MAX_STEPS) {
                 throw run.trouble(
-                        choice.task(), "has taken " + MAX_STEPS + " steps, and seems to be in an endless loop");
+                        run.actorOf(choice.task()),
+                        "has taken " + MAX_STEPS + " steps, and seems to be in an endless loop");
             }
             Step step = run.take(choice).step();
             Check.all(eachStep, run.state());
@@ -195,6 +202,7 @@ public final class Stage implements AutoCloseable {
         }
         closed = true;
         try (scratch;
+                world;
                 run) {
             try {
                 if (failure.isEmpty()) {

@@ -10,6 +10,14 @@ import picocli.CommandLine.TypeConversionException;
 final class Durations implements ITypeConverter<Duration> {
     private static final Duration LONGEST = Duration.ofDays(365);
 
+    /** Also takes none at all. */
+    static final class OrZero implements ITypeConverter<Duration> {
+        @Override
+        public Duration convert(String typed) {
+            return typed.matches("(?i) *0+(\\.0*)? *(ms|s|m|h)? *") ? Duration.ZERO : new Durations().convert(typed);
+        }
+    }
+
     @Override
     public Duration convert(String typed) {
         String text = typed.replace(" ", "").toLowerCase(Locale.ROOT);

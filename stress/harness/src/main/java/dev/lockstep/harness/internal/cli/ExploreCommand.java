@@ -1,12 +1,12 @@
 package dev.lockstep.harness.internal.cli;
 
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.explore.Explorer;
 import dev.lockstep.harness.internal.explore.PlanBuilder;
 import dev.lockstep.harness.internal.explore.Progress;
 import dev.lockstep.harness.internal.explore.Summary;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -15,14 +15,12 @@ import picocli.CommandLine.Option;
 @Command(name = "explore", description = "Try every order of the actors' file operations that matters.")
 final class ExploreCommand extends RaceCommand {
     private static final Duration DEFAULT_TIME = Duration.ofSeconds(60);
-    /** However short the budget, a schedule that has begun gets this long. */
-    private static final Duration LEAST_FOR_A_SCHEDULE = Duration.ofSeconds(10);
 
     @Option(
             names = "--time",
             paramLabel = "TIME",
             converter = Durations.class,
-            description = "Start no schedule after this long. Default: 60s, unless --max-schedules is given.")
+            description = "Stop after this long. Default: 60s, unless --max-schedules is given.")
     @Nullable
     Duration time;
 
@@ -36,6 +34,14 @@ final class ExploreCommand extends RaceCommand {
             description = "Cover only schedules that interrupt a running actor at most N times.")
     @Nullable
     Integer preemptions;
+
+    @Option(
+            names = "--stall",
+            paramLabel = "TIME",
+            converter = Durations.OrZero.class,
+            description =
+                    "How long an actor that could move may be held up, so that time-outs fire. 0 turns it off. Default: 30s.")
+    Duration stall = Dialect.USUAL_STALL;
 
     @Option(names = "--seed", paramLabel = "N", description = "Sample random schedules. This is never exhaustive.")
     @Nullable
@@ -55,7 +61,7 @@ final class ExploreCommand extends RaceCommand {
         Duration budget = time == null && maxSchedules == null ? DEFAULT_TIME : time;
         if (budget != null) {
             plan.time(budget);
-            plan.longestSchedule(Collections.max(List.of(budget, LEAST_FOR_A_SCHEDULE)));
+            plan.timeEndsSchedules();
         }
         if (maxSchedules != null) {
             plan.maxSchedules(maxSchedules);
@@ -66,6 +72,7 @@ final class ExploreCommand extends RaceCommand {
         if (seed != null) {
             plan.random(seed);
         }
+        plan.stall(stall);
         killed.forEach(plan::kills);
         failing.forEach(plan::errors);
         return Explorer.search(plan.build(race), progress);

@@ -1,7 +1,10 @@
 package dev.lockstep.harness.internal.cli;
 
 import dev.lockstep.harness.Invariant;
+import dev.lockstep.harness.internal.driver.Deadline;
 import dev.lockstep.harness.internal.driver.Sight;
+import dev.lockstep.harness.internal.driver.VirtualClock;
+import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.explore.Explorer;
 import dev.lockstep.harness.internal.explore.Plan;
 import dev.lockstep.harness.internal.explore.PlanBuilder;
@@ -57,20 +60,25 @@ final class Race implements Plan.Preparation {
     }
 
     @Override
-    public Plan.Checks prepare(Path root, Path out) {
-        setUp(root, out);
+    public boolean keepsVirtualTime() {
+        return true;
+    }
+
+    @Override
+    public Plan.Checks prepare(Path root, Path out, World world) {
+        setUp(root, out, world);
         var sight = new AtomicReference<>(Sight.NOTHING);
         Invariant check = state -> {
-            Finished finished = run("check", file.check(), root, out);
+            Finished finished = run("check", file.check(), root, out, world);
             sight.set(finished.sight());
             judge(finished);
         };
         return new Plan.Checks(List.of(), List.of(new Check("check", check, sight::get)));
     }
 
-    private void setUp(Path root, Path out) {
+    private void setUp(Path root, Path out, World world) {
         Orphans.reap();
-        Finished setup = run("setup", file.setup(), root, out);
+        Finished setup = run("setup", file.setup(), root, out, world);
         if (setup.code() != 0) {
             throw Abort.unusable("setup exited with code " + setup.code() + lastLine(setup.output()));
         }
@@ -90,31 +98,29 @@ final class Race implements Plan.Preparation {
     /** A check may run a program that the actors have taken away, which is a finding and no typing error. */
     private boolean checkRunsElsewhere() {
         var runs = new AtomicBoolean();
-        Invariant tryCheck = state -> runs.set(run("check", file.check(), state.root(), state.out())
-                .complaint()
-                .isEmpty());
-        Plan inTurn = plan().build((root, out) -> {
-            setUp(root, out);
+        Plan inTurn = plan().build((root, out, world) -> {
+            setUp(root, out, world);
+            Invariant tryCheck = state -> runs.set(
+                    run("check", file.check(), root, out, world).complaint().isEmpty());
             return new Plan.Checks(List.of(), List.of(new Check("check", tryCheck)));
         });
-        Explorer.replay(inTurn, Schedule.parse(""));
-        try (RunDirectories alone = RunDirectories.create()) {
-            setUp(alone.root(), alone.out());
-            Finished check = run("check", file.check(), alone.root(), alone.out());
+        Explorer.replay(inTurn, Schedule.parse("@2"));
+        try (RunDirectories alone = RunDirectories.create();
+                World world = World.around(alone.root(), VirtualClock.Origin.PRESENT, Deadline.NONE)) {
+            setUp(alone.root(), alone.out(), world);
+            Finished check = run("check", file.check(), alone.root(), alone.out(), world);
             return runs.get() || (check.code() == 0 && check.complaint().isEmpty());
         }
     }
 
-    private Finished run(String what, String command, Path root, Path out) {
+    private Finished run(String what, String command, Path root, Path out, World world) {
         if (command.isEmpty()) {
             return new Finished(0, "", Sight.NOTHING);
         }
         Path log = out.resolveSibling(what + ".log");
         var shell = new ShellCommand(command, file.directory(), NativeActor.environment(root, out), log, log);
         try {
-            Script.Watched ended = what.equals("check")
-                    ? Script.watch(shell, patience)
-                    : new Script.Watched(Script.run(shell, patience), Sight.NOTHING);
+            Script.Finished ended = Script.run(what, shell, world, patience);
             return new Finished(ended.code(), NativeActor.tail(log, OUTPUT_BYTES), ended.sight());
         } catch (TimeoutException e) {
             throw Abort.unusable(what + " " + e.getMessage() + " and did not finish");

@@ -23,7 +23,7 @@ enum Verdict {
             return complete ? PASSED : INCONCLUSIVE;
         }
         return switch (finding.kind()) {
-            case VIOLATION, DEADLOCK -> summary.repeats() ? FAILED : INCONCLUSIVE;
+            case VIOLATION, DEADLOCK -> FAILED;
             case MISFIT -> UNUSABLE;
             case CRASH, NONDETERMINISM, ENDLESS -> INCONCLUSIVE;
         };

@@ -32,6 +32,35 @@ public interface ActorProcess extends AutoCloseable {
     /** Answers the pending lock with {@code EDEADLK}. The kernel cannot, since no actor really waits in it. */
     StepResult refuseDeadlock();
 
+    /** Is {@link #pending} for an actor whose threads or processes may be at several steps. It is empty at the end. */
+    default List<Pending> strands() {
+        Operation next = pending();
+        return next == null ? List.of() : List.of(new Pending(Pending.FIRST_STRAND, next, 0, false, false));
+    }
+
+    /**
+     * Says whose step is taken next. Otherwise it is the oldest thread's.
+     *
+     * @param horizon how far the step may let time run, if it is that of the timers
+     * @param stalled whether time has just jumped, so that every timer which is due fires
+     */
+    default void turnTo(String strand, long horizon, boolean stalled) {}
+
+    /** Lets the timers of an actor that is blocked run up to this time. Returns false if it has none left. */
+    default boolean idleUntil(long time) {
+        return false;
+    }
+
+    /** Whether the actor's clocks and sleeps are those of the {@link VirtualClock}. */
+    default boolean keepsVirtualTime() {
+        return false;
+    }
+
+    /** Returns what the actor has done since the last step. */
+    default Stretch stretch() {
+        return Stretch.UNEVENTFUL;
+    }
+
     /** Says what the steps from now on mean. */
     default void speak(Dialect dialect) {}
 

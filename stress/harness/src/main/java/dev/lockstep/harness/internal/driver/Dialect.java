@@ -1,22 +1,79 @@
 package dev.lockstep.harness.internal.driver;
 
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 /**
  * What the steps of a schedule mean. A schedule begins with the words for it, such as {@code @2 @unsorted}.
  *
  * @param version the kinds of step that a schedule counts. A step of a later kind runs along with the one before it,
  *     as it did when the schedule was written.
- * @param unsorted whether JVM actors get a listing in the file system's own order
+ * @param stall how long an actor that could move may be held up, in all
  */
-public record Dialect(int version, boolean unsorted) {
-    public static final Dialect FIRST = new Dialect(1, false);
-    public static final Dialect LATEST = new Dialect(2, false);
+public record Dialect(int version, Set<Option> options, Duration stall) {
+    public static final Duration USUAL_STALL = Duration.ofSeconds(30);
+    public static final Dialect FIRST = new Dialect(1, Set.of(), USUAL_STALL);
+    public static final Dialect LATEST = new Dialect(2, Set.of(), USUAL_STALL);
+
+    /** A search takes up those that cost schedules only once it has seen the need. */
+    public enum Option {
+        /** JVM actors get a listing in the file system's own order. */
+        UNSORTED,
+        /** The start of a native actor is a step, so that it can read the clock late. */
+        LATE,
+        /** The end of each process is a step, since someone asks whether one lives. */
+        EXITS,
+        /** Timers that look like a runtime's own are choices too. */
+        TIMERS,
+        /** A script says who moves, and so how long anyone waits. It is never written. */
+        SCRIPTED
+    }
+
+    public Dialect {
+        options = Set.copyOf(options);
+        if (stall.isNegative() || stall.compareTo(Duration.ofDays(365)) > 0) {
+            throw new IllegalArgumentException("A stall must be between zero and a year");
+        }
+        stall = Duration.ofMillis(stall.toMillis());
+    }
+
+    public boolean has(Option option) {
+        return options.contains(option);
+    }
 
     /** In version 1 a JVM actor reads a directory in the step that opens it. */
     public boolean listsAtOpen() {
         return version == 1;
     }
 
-    public Dialect withoutSorting() {
-        return new Dialect(version, true);
+    /** Whether stalls are bounded, timers are choices, and retry loops are folded. */
+    public boolean isPaced() {
+        return version > 1 && !has(Option.SCRIPTED);
+    }
+
+    public Dialect with(Collection<Option> more) {
+        Set<Option> all = new HashSet<>(options);
+        all.addAll(more);
+        return new Dialect(version, all, stall);
+    }
+
+    public Dialect with(Option option) {
+        return with(Set.of(option));
+    }
+
+    public Dialect without(Option option) {
+        return new Dialect(
+                version, options.stream().filter(other -> other != option).collect(Collectors.toSet()), stall);
+    }
+
+    public Dialect withVersion(int other) {
+        return new Dialect(other, options, stall);
+    }
+
+    public Dialect withStall(Duration other) {
+        return new Dialect(version, options, other);
     }
 }

@@ -11,7 +11,7 @@ import java.time.Duration;
  * @param cold whether a driver that keeps processes warm must use a new one
  * @param realKill whether {@link ActorProcess#kill} must be a SIGKILL even if that loses a warm process
  * @param patience how long the actor may take to reach its next step
- * @param outside is the same for all actors of a schedule
+ * @param world is the same for all actors of a schedule
  */
 public record Launch(
-        String name, Path root, Path out, boolean cold, boolean realKill, Duration patience, Outside outside) {}
+        String name, Path root, Path out, boolean cold, boolean realKill, Duration patience, World world) {}

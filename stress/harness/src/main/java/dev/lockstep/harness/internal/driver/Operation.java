@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *     #NO_HANDLE}. Duplicated and inherited descriptors share one handle.
  * @param source the open file that a {@code WRITE} copies from, or {@link #NO_HANDLE}
  * @param errors what the call behind the step can fail with
- * @param waitsFor is there for a lock that would wait and belongs to the process, which the kernel may refuse
+ * @param range the bytes of an {@code fcntl} lock, or null for all
  */
 public record Operation(
         Op op,
@@ -26,8 +26,11 @@ public record Operation(
         long source,
         Set<Flag> flags,
         Set<IoError> errors,
-        @Nullable Range waitsFor) {
+        @Nullable Range range) {
     public static final long NO_HANDLE = -1;
+
+    /** The label of the step with which an actor starts late. */
+    public static final String START = "at the start";
 
     public enum Flag {
         /** {@code CREATE} fails if the name exists, even as a dangling link. */
@@ -52,6 +55,12 @@ public record Operation(
         RUNS,
         /** {@code READ} maps the file, so later reads are no steps. */
         MAPS,
+        /** The map is shared, so it shows what others write. With {@link #WRITABLE} it can write too. */
+        SHARES,
+        /** The lock is a futex in a shared map: to take it is to wait, and to release it is to wake. */
+        FUTEX,
+        /** {@code ACCESS} asks whether the process lives whose key the handle is. */
+        PROCESS,
         /** Besides what it says, the step may release any lock of the actor. */
         RELEASES,
         /** {@code LIST} only opens the directory. */
@@ -63,7 +72,12 @@ public record Operation(
     }
 
     /** The bytes from {@code first} to {@code last}, both included, that a process asks for. */
-    public record Range(long process, long first, long last) {}
+    public record Range(long process, long first, long last) {
+        /** For a lock that belongs to the open file. */
+        public static final long NO_PROCESS = 0;
+
+        public static final Range WHOLE = new Range(NO_PROCESS, 0, Long.MAX_VALUE);
+    }
 
     public static Operation on(Op op, String path, Flag... flags) {
         return onHandle(op, path, NO_HANDLE, flags);
@@ -78,6 +92,11 @@ public record Operation(
                 op, path, target, NO_HANDLE, NO_HANDLE, Set.of(flags), CallErrors.usual(op, NO_HANDLE), null);
     }
 
+    /** A step that only lets an actor go on. */
+    public static Operation gate(String label) {
+        return on(Op.PAUSE, label, Flag.SINCE_VERSION_2);
+    }
+
     public static Operation exit(Flag... flags) {
         return on(Op.EXIT, "", flags);
     }
@@ -85,7 +104,7 @@ public record Operation(
     public Operation with(Flag flag) {
         Set<Flag> more = EnumSet.of(flag);
         more.addAll(flags);
-        return new Operation(op, path, target, handle, source, more, errors, waitsFor);
+        return new Operation(op, path, target, handle, source, more, errors, range);
     }
 
     public Operation without(Flag flag) {
@@ -94,19 +113,29 @@ public record Operation(
         }
         Set<Flag> fewer = EnumSet.copyOf(flags);
         fewer.remove(flag);
-        return new Operation(op, path, target, handle, source, fewer, errors, waitsFor);
+        return new Operation(op, path, target, handle, source, fewer, errors, range);
     }
 
     public Operation copyingFrom(long from) {
-        return new Operation(op, path, target, handle, from, flags, errors, waitsFor);
+        return new Operation(op, path, target, handle, from, flags, errors, range);
     }
 
     public Operation failingOnlyWith(IoError... possible) {
-        return new Operation(op, path, target, handle, source, flags, Set.of(possible), waitsFor);
+        return new Operation(op, path, target, handle, source, flags, Set.of(possible), range);
     }
 
-    public Operation waitingFor(Range range) {
-        return new Operation(op, path, target, handle, source, flags, errors, range);
+    public Operation over(Range bytes) {
+        return new Operation(op, path, target, handle, source, flags, errors, bytes);
+    }
+
+    /** The range of a lock that would wait and belongs to the process, which the kernel may refuse. */
+    public @Nullable Range waitsFor() {
+        return has(Flag.BLOCKING) && range != null && range.process() != Range.NO_PROCESS ? range : null;
+    }
+
+    /** Otherwise its path is only a label. */
+    public boolean namesAFile() {
+        return op != Op.PAUSE && !has(Flag.PROCESS);
     }
 
     public boolean has(Flag flag) {

@@ -13,7 +13,7 @@ import java.util.Set;
  */
 public final class Outside {
     private final Map<String, Set<Use>> uses = new HashMap<>();
-    private final Map<Long, String> processes = new HashMap<>();
+
     private final Set<String> followed = new HashSet<>();
     private final Set<Gap> gaps = new LinkedHashSet<>();
 
@@ -60,18 +60,6 @@ public final class Outside {
             }
         }
         return true;
-    }
-
-    public synchronized void started(String actor, long process) {
-        processes.put(process, actor);
-    }
-
-    /** Whether a process is alive, and all else about it, changes with no step. */
-    public synchronized void usedProcess(String actor, long process) {
-        String owner = processes.get(process);
-        if (owner != null && !owner.equals(actor)) {
-            gaps.add(new Gap(Gap.Kind.UNMODELLED, actor, "looked at or signalled a process of " + owner));
-        }
     }
 
     /** One place is enough to name, and the names of the rest may differ in each run. */

@@ -6,11 +6,11 @@ import dev.lockstep.harness.internal.footprint.Aspects;
 import dev.lockstep.harness.internal.footprint.Mark;
 import dev.lockstep.harness.internal.run.Ending;
 import dev.lockstep.harness.internal.run.Event;
+import dev.lockstep.harness.internal.run.Pacing;
 import dev.lockstep.harness.internal.run.Trouble;
 import dev.lockstep.harness.internal.search.Strategy;
 import dev.lockstep.harness.internal.search.WrittenOrder;
 import dev.lockstep.harness.internal.trace.RecordedTrace;
-import dev.lockstep.harness.internal.trace.Schedule;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -28,15 +28,16 @@ record Attempt(
         List<Ending> endings,
         List<Gap> gaps,
         boolean killModelled,
+        Pacing pacing,
         @Nullable Trouble trouble,
         @Nullable End end) {
     /** @param checkedEachStep whether an invariant looked after each step */
-    record End(
-            Aspects aspects,
-            Set<Mark> seenByActors,
-            Set<Mark> seenByChecks,
-            boolean sortingHidAnOrder,
-            boolean checkedEachStep) {}
+    record End(Aspects aspects, Set<Mark> seenByActors, Set<Mark> seenByChecks, boolean checkedEachStep) {}
+
+    /** Whether any of its steps came after a sleep. */
+    boolean takesTime() {
+        return !trace.remarks().isEmpty();
+    }
 
     int switches() {
         return (int) IntStream.range(1, events.size())
@@ -46,13 +47,7 @@ record Attempt(
     }
 
     int preemptions() {
-        return (int) IntStream.range(1, events.size())
-                .filter(index -> {
-                    Event before = events.get(index - 1);
-                    return events.get(index).task() != before.task()
-                            && before.enabledAfter().get(before.task());
-                })
-                .count();
+        return (int) events.stream().filter(event -> event.timing().preempts()).count();
     }
 
     Strategy again() {
@@ -60,18 +55,13 @@ record Attempt(
     }
 
     /** Takes the indexes of its steps. */
-    Strategy reordered(List<Integer> order) {
+    WrittenOrder reordered(List<Integer> order) {
         return WrittenOrder.asFarAsItFits(
-                order.stream()
-                        .map(events::get)
-                        .map(event -> new Schedule.Turn(
-                                event.step().actor(), 1, event.choice().move()))
-                        .toList(),
-                trace.actors());
+                order.stream().map(events::get).map(Event::turn).toList(), trace.actors());
     }
 
     Attempt failingWith(Trouble found) {
-        return new Attempt(lens, trace, events, endings, gaps, killModelled, found, null);
+        return new Attempt(lens, trace, events, endings, gaps, killModelled, pacing, found, null);
     }
 
     @Nullable

@@ -1,6 +1,8 @@
 package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.internal.driver.Modelled;
+import java.time.Duration;
 import java.util.List;
 
 /** A limit within which a search's result holds. */
@@ -21,6 +23,12 @@ public sealed interface Bound {
 
     /** Each two marks that someone saw were tried both ways round, but not in every combination with the others. */
     record MarksInPairs() implements Bound {}
+
+    /** How long an actor that could move was held up at most. */
+    record Stalls(Duration longest) implements Bound {}
+
+    /** Something that is modelled only so finely. */
+    record Granularity(Modelled of) implements Bound {}
 
     record Replayed(boolean modelledKill) implements Bound {}
 }

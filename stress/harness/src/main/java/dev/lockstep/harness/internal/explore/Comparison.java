@@ -3,10 +3,13 @@ package dev.lockstep.harness.internal.explore;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.run.Sensitivity;
+import dev.lockstep.harness.internal.search.WrittenOrder;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Runs a schedule in an order that the reduction calls equivalent, and sees whether it is. */
 final class Comparison {
@@ -18,24 +21,19 @@ final class Comparison {
     /** Parts that differ between two runs of one schedule, such as a file that holds a process id. */
     private final Set<Long> noisy = new HashSet<>();
 
-    /** Begins a pass again, with the steps that leave these marks in conflict. */
-    static final class SomeoneLooks extends RuntimeException {
-        final transient Set<Long> subjects;
-
-        SomeoneLooks(Set<Long> subjects) {
-            super(null, null, false, false);
-            this.subjects = subjects;
-        }
-    }
-
     Comparison(Trials trials) {
         this.trials = trials;
     }
 
-    /** A difference is either explained by marks that changed places, or a gap. */
+    /** A difference is a gap, unless marks that changed places, threads or the time can explain it. */
     void run(Rivals base, List<Integer> order) {
         Attempt attempt = base.attempt();
-        Attempt other = trials.run(attempt.reordered(order), attempt.lens());
+        WrittenOrder written = attempt.reordered(order);
+        Attempt other = trials.run(written, attempt.lens());
+        // A sleeper cannot be moved ahead of all else, and the order that ran in its place was no equivalent one.
+        if (!written.hasFitted() && attempt.takesTime()) {
+            return;
+        }
         Set<Long> differences = differences(attempt, other);
         differences.removeAll(noisy);
         for (int round = 0; round < CONFIRMATIONS && !differences.isEmpty(); round++) {
@@ -47,11 +45,13 @@ final class Comparison {
         if (differences.isEmpty()) {
             return;
         }
-        Set<Long> subjects = base.subjectsThatActorsSawSwapped(order);
-        subjects.removeAll(attempt.lens().watched());
-        if (!subjects.isEmpty()) {
-            throw new SomeoneLooks(subjects);
-        }
+        Lens lens = attempt.lens();
+        lens.giveWayTo(lens.watching(base.subjectsThatActorsSawSwapped(order)));
+        lens.giveWayTo(lens.watching(attempt.events().stream()
+                .filter(event -> !event.timing().task().equals(event.step().actor()))
+                .map(event -> Sensitivity.ofThreads(event.timing().actor()))
+                .collect(Collectors.toSet())));
+        lens.giveWayTo(attempt.takesTime() ? lens.watching(Set.of(Sensitivity.ANY)) : lens);
         long first = differences.iterator().next();
         String what = describe(attempt, first).or(() -> describe(other, first)).orElseThrow();
         trials.met(Gap.of(

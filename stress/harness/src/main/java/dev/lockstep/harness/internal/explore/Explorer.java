@@ -1,7 +1,9 @@
 package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.driver.Modelled;
 import dev.lockstep.harness.internal.footprint.StatesToMeet;
 import dev.lockstep.harness.internal.run.Menu;
 import dev.lockstep.harness.internal.search.BoundedDpor;
@@ -18,7 +20,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,8 @@ public final class Explorer {
     private final Runner runner;
     private final Trials trials;
     private final Comparison comparison;
-    private Lens lens = Lens.PLAIN;
+    private final StallProbes probes;
+    private Lens lens;
     private BigInteger orders = BigInteger.ZERO;
     private boolean triedEveryCombination = true;
 
@@ -37,6 +39,14 @@ public final class Explorer {
         this.runner = runner;
         trials = new Trials(plan, runner, progress);
         comparison = new Comparison(trials);
+        probes = new StallProbes(trials);
+        lens = plainLens();
+    }
+
+    private Lens plainLens() {
+        return Lens.plain(Dialect.LATEST
+                .with(Dialect.Option.UNSORTED)
+                .withStall(plan.search().stall()));
     }
 
     public static Summary search(Plan plan, Progress progress) {
@@ -49,8 +59,7 @@ public final class Explorer {
         long start = System.nanoTime();
         try (Runner runner = new Runner(plan)) {
             Attempt attempt = runner.run(
-                    WrittenOrder.exactly(schedule.turns(), plan.actorNames()),
-                    new Lens(schedule.dialect(), Set.of(), Menu.STEPS_ONLY));
+                    WrittenOrder.exactly(schedule.turns(), plan.actorNames()), Lens.plain(schedule.dialect()));
             Tally tally = new Tally(plan.actorNames());
             tally.add(attempt, true);
             List<Gap> gaps = new ArrayList<>(List.of(Gap.of(Gap.Kind.ONE_SCHEDULE)));
@@ -75,7 +84,7 @@ public final class Explorer {
         Attempt failed = failureOf(this::cover);
         Duration elapsed = trials.elapsed();
         Attempt latest = trials.latest();
-        if (failed == null && latest != null) {
+        if (failed == null && latest != null && !runner.isOutOfTime()) {
             // A search may never have shared a prefix between two schedules, and so never seen a step twice.
             failed = failureOf(() -> trials.repeat(latest));
         }
@@ -113,7 +122,7 @@ public final class Explorer {
     private void giveEachActorTheFirstTurn() {
         for (String actor : plan.actorNames()) {
             var first = List.of(new Schedule.Turn(actor, Schedule.ALL, Move.STEP));
-            trials.tally.add(runner.run(WrittenOrder.asFarAsItFits(first, plan.actorNames()), Lens.PLAIN), false);
+            trials.tally.add(runner.run(WrittenOrder.asFarAsItFits(first, plan.actorNames()), plainLens()), false);
         }
     }
 
@@ -132,8 +141,8 @@ public final class Explorer {
                 used = lens;
                 try {
                     pass();
-                } catch (Comparison.SomeoneLooks looks) {
-                    lens = used.watching(looks.subjects);
+                } catch (Lens.TooCoarse coarse) {
+                    lens = coarse.finer;
                 }
             } while (!lens.equals(used));
         }
@@ -142,7 +151,8 @@ public final class Explorer {
     private void sample(Strategy strategy, Menu menu) {
         lens = lens.offering(menu);
         while (strategy.nextSchedule()) {
-            noticeSorting(trials.explore(strategy, lens));
+            Attempt attempt = trials.explore(strategy, lens);
+            lens = probes.probe(attempt).granting(attempt.pacing().wishes());
         }
     }
 
@@ -158,7 +168,9 @@ public final class Explorer {
         orders = BigInteger.ZERO;
         while (tree.nextSchedule()) {
             Attempt attempt = trials.explore(tree, used);
-            noticeSorting(attempt);
+            used.giveWayTo(used.granting(attempt.pacing().wishes()));
+            used.giveWayTo(tree.wasRedundant() ? used : probes.probe(attempt));
+
             if (search.countOrders() && tree instanceof Dpor dpor) {
                 orders = orders.add(dpor.ordersCovered());
             }
@@ -170,12 +182,6 @@ public final class Explorer {
         }
         triedEveryCombination = variations.tryCombinations();
         spotChecks.run();
-    }
-
-    private void noticeSorting(Attempt attempt) {
-        if (attempt.end() != null && attempt.end().sortingHidAnOrder()) {
-            lens = lens.withoutSorting();
-        }
     }
 
     private List<Bound> bounds() {
@@ -204,6 +210,10 @@ public final class Explorer {
             } else if (plan.states() instanceof StatesToMeet.Some) {
                 bounds.add(new Bound.SomeStates());
             }
+        }
+        for (Modelled modelled : trials.tally.modelled()) {
+            bounds.add(
+                    modelled == Modelled.STALLS ? new Bound.Stalls(search.stall()) : new Bound.Granularity(modelled));
         }
         if (!triedEveryCombination) {
             bounds.add(new Bound.MarksInPairs());

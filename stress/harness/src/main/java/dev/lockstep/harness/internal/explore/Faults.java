@@ -1,7 +1,5 @@
 package dev.lockstep.harness.internal.explore;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lockstep.harness.internal.driver.CallErrors;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.run.Choice;
@@ -20,7 +18,7 @@ final class Faults {
     static Menu anywhere(Plan plan) {
         List<String> actors = plan.actorNames();
         return (run, task) -> {
-            List<Move> planned = plan.faults().getOrDefault(actors.get(task), List.of());
+            List<Move> planned = plan.faults().getOrDefault(actors.get(run.actorOf(task)), List.of());
             return run.hadFault() || planned.isEmpty()
                     ? List.of(Move.STEP)
                     : Stream.concat(Stream.of(Move.STEP), fitting(planned, run, task))
@@ -33,12 +31,13 @@ final class Faults {
         List<Event> events = attempt.events();
         for (int index = 0; index < events.size(); index++) {
             Choice fault = events.get(index).choice();
+            String name = events.get(index).timing().task();
             if (Move.isFault(fault.move())) {
                 long nth = events.stream()
                         .limit(index)
                         .filter(event -> event.task() == fault.task())
                         .count();
-                return (run, task) -> task == fault.task() && run.stepsTaken(task) == nth
+                return (run, task) -> run.nameOf(task).equals(name) && run.stepsTaken(task) == nth
                         ? List.of(fitting(List.of(fault.move()), run, task)
                                 .findFirst()
                                 .orElse(Move.STEP))
@@ -49,7 +48,7 @@ final class Faults {
     }
 
     private static Stream<Move> fitting(List<Move> faults, Run run, int task) {
-        Operation pending = requireNonNull(run.pending(task));
+        Operation pending = run.pending(task);
         return faults.stream()
                 .filter(fault -> !(fault instanceof Move.Fail fail) || CallErrors.canGive(pending, fail.error()));
     }

@@ -2,6 +2,7 @@ package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.Fixture;
 import dev.lockstep.harness.Invariant;
+import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.run.Check;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,7 +15,7 @@ public record Fixtures(List<Fixture> fixtures) implements Plan.Preparation {
     }
 
     @Override
-    public Plan.Checks prepare(Path root, Path out) throws Exception {
+    public Plan.Checks prepare(Path root, Path out, World world) throws Exception {
         OneScene scene = new OneScene(root, out, new Plan.Checks(new ArrayList<>(), new ArrayList<>()));
         for (Fixture fixture : fixtures) {
             fixture.prepare(scene);

@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.internal.driver.Driver;
+import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.footprint.StatesToMeet;
 import dev.lockstep.harness.internal.run.Check;
 import dev.lockstep.harness.internal.run.RunOptions;
@@ -32,7 +33,12 @@ public record Plan(
     /** Fills an empty root for one schedule, and returns the checks of that schedule. */
     @FunctionalInterface
     public interface Preparation {
-        Checks prepare(Path root, Path out) throws Exception;
+        Checks prepare(Path root, Path out, World world) throws Exception;
+
+        /** Whether it and its checks go by the virtual clock, so that every schedule can begin at the same time. */
+        default boolean keepsVirtualTime() {
+            return false;
+        }
     }
 
     public record Checks(List<Check> eachStep, List<Check> atEnd) {}
@@ -40,7 +46,8 @@ public record Plan(
     public record Recovery(String name, Driver driver, Check afterwards) {}
 
     /** Only a random search has a seed. */
-    public record Search(int preemptions, @Nullable Long seed, boolean bruteForce, boolean countOrders) {
+    public record Search(
+            int preemptions, @Nullable Long seed, boolean bruteForce, boolean countOrders, Duration stall) {
         public static final int UNBOUNDED = Integer.MAX_VALUE;
     }
 
@@ -48,15 +55,11 @@ public record Plan(
      * When to stop.
      *
      * @param time after which no schedule is started
-     * @param longestSchedule after which one that has started is given up
+     * @param endsSchedules whether one that has started is given up then too
      * @param wantsVerdict whether going on is of little use once the search can no longer pass
      */
     public record Budget(
-            long schedules,
-            @Nullable Duration time,
-            int steps,
-            @Nullable Duration longestSchedule,
-            boolean wantsVerdict) {}
+            long schedules, @Nullable Duration time, int steps, boolean endsSchedules, boolean wantsVerdict) {}
 
     public Plan {
         actors = Collections.unmodifiableMap(new LinkedHashMap<>(actors));

@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Driver;
 import dev.lockstep.harness.internal.footprint.StatesToMeet;
 import dev.lockstep.harness.internal.run.RunOptions;
@@ -31,7 +32,8 @@ public final class PlanBuilder {
     private Duration patience = RunOptions.defaultPatience();
     private long maxSchedules = Long.MAX_VALUE;
     private @Nullable Duration time;
-    private @Nullable Duration longestSchedule;
+    private boolean timeEndsSchedules;
+    private Duration stall = Dialect.USUAL_STALL;
     private int maxSteps = 10_000;
     private boolean acceptUnfinished;
 
@@ -103,8 +105,12 @@ public final class PlanBuilder {
         time = budget;
     }
 
-    public void longestSchedule(Duration longest) {
-        longestSchedule = longest;
+    public void timeEndsSchedules() {
+        timeEndsSchedules = true;
+    }
+
+    public void stall(Duration longest) {
+        stall = Dialect.LATEST.withStall(longest).stall();
     }
 
     public void maxSteps(int steps) {
@@ -123,11 +129,11 @@ public final class PlanBuilder {
                 actors,
                 preparation,
                 recovery,
-                new Plan.Search(preemptions, seed, bruteForce, countOrders),
+                new Plan.Search(preemptions, seed, bruteForce, countOrders, stall),
                 moves,
                 states,
                 new RunOptions(cold, realKills, patience),
-                new Plan.Budget(maxSchedules, time, maxSteps, longestSchedule, seed == null && !acceptUnfinished));
+                new Plan.Budget(maxSchedules, time, maxSteps, timeEndsSchedules, seed == null && !acceptUnfinished));
     }
 
     private static long atLeast(long least, long value, String what) {

@@ -2,51 +2,106 @@ package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.Step;
+import dev.lockstep.harness.internal.driver.Deadline;
 import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.driver.VirtualClock;
+import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.footprint.Aspects;
 import dev.lockstep.harness.internal.footprint.Footprints;
 import dev.lockstep.harness.internal.footprint.Mark;
 import dev.lockstep.harness.internal.run.Aftermath;
 import dev.lockstep.harness.internal.run.Check;
-import dev.lockstep.harness.internal.run.Choice;
 import dev.lockstep.harness.internal.run.Event;
+import dev.lockstep.harness.internal.run.Menu;
 import dev.lockstep.harness.internal.run.Offer;
 import dev.lockstep.harness.internal.run.Run;
 import dev.lockstep.harness.internal.run.RunDirectories;
 import dev.lockstep.harness.internal.run.Trouble;
 import dev.lockstep.harness.internal.search.Strategy;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one schedule after another, each in a fresh root with a fixture of its own, and checks the invariants. */
 final class Runner implements AutoCloseable {
+    /** However short the budget, the first schedule gets this long. */
+    private static final Duration LEAST_FOR_THE_FIRST = Duration.ofSeconds(5);
+
     private final Plan plan;
     private final RunDirectories directories = RunDirectories.create();
+    private final VirtualClock.Origin origin;
+    private final Map<Long, Boolean> loopGivesUp = new HashMap<>();
+    private final long start = System.nanoTime();
+    private Duration allowed;
+    private boolean isFirst = true;
 
     Runner(Plan plan) {
         this.plan = plan;
+        origin = plan.preparation().keepsVirtualTime()
+                ? new VirtualClock.Origin.Fixed(Instant.now())
+                : VirtualClock.Origin.PRESENT;
+        Duration time = plan.budget().time();
+        allowed = time != null && plan.budget().endsSchedules() ? time : Deadline.NONE.length();
+    }
+
+    boolean isOutOfTime() {
+        return System.nanoTime() - start > allowed.toNanos();
+    }
+
+    /** Lets schedules run for at least so long from now. */
+    void allow(Duration more) {
+        allowed = Collections.max(List.of(allowed, more.plusNanos(System.nanoTime() - start)));
     }
 
     Attempt run(Strategy strategy, Lens lens) {
-        Plan.Checks checks = prepareRoot();
-        try (Run run = new Run(directories, plan.options(), new Footprints.Detail(plan.states(), lens.watched()))) {
-            run.speak(lens.dialect());
-            return new OneSchedule(run, checks, lens).attempt(strategy);
-        }
+        return run(strategy, lens, false);
     }
 
-    private Plan.Checks prepareRoot() {
+    /** Runs a schedule in which each stall is as long as one can be. */
+    Attempt probe(Strategy strategy, Lens lens) {
+        return run(strategy, lens, true);
+    }
+
+    private Attempt run(Strategy strategy, Lens lens, boolean probes) {
         if (Thread.currentThread().isInterrupted()) {
             throw new IllegalStateException("The exploration of " + plan.name() + " was interrupted");
         }
+        var deadline = new Deadline(start, isFirst ? Collections.max(List.of(allowed, LEAST_FOR_THE_FIRST)) : allowed);
+        isFirst = false;
+        try (World world = World.around(emptyRoot(), origin, deadline);
+                Run run = new Run(
+                        directories, plan.options(), new Footprints.Detail(plan.states(), lens.watched()), world)) {
+            run.speak(lens.dialect());
+            if (probes) {
+                run.stallWithoutBound();
+            }
+            run.rememberLoopsIn(loopGivesUp);
+            return new OneSchedule(run, world, lens).attempt(strategy);
+        }
+    }
+
+    private Path emptyRoot() {
         try {
             directories.empty();
-            return plan.preparation().prepare(directories.root(), directories.out());
+            return directories.root();
+        } catch (IOException e) {
+            throw new IllegalStateException("The set-up of " + plan.name() + " failed: " + e, e);
+        }
+    }
+
+    private Plan.Checks prepareRoot(World world) {
+        try {
+            return plan.preparation().prepare(directories.root(), directories.out(), world);
         } catch (RuntimeException e) {
             throw e;
         } catch (Exception e) {
@@ -61,15 +116,16 @@ final class Runner implements AutoCloseable {
 
     private final class OneSchedule {
         private final Run run;
-        private final Plan.Checks checks;
+        private final World world;
         private final Lens lens;
         private final Aftermath aftermath;
         private final List<Event> events = new ArrayList<>();
-        private final long start = System.nanoTime();
+        private final long began = System.nanoTime();
+        private Plan.Checks checks = new Plan.Checks(List.of(), List.of());
 
-        OneSchedule(Run run, Plan.Checks checks, Lens lens) {
+        OneSchedule(Run run, World world, Lens lens) {
             this.run = run;
-            this.checks = checks;
+            this.world = world;
             this.lens = lens;
             aftermath = new Aftermath(run);
         }
@@ -78,39 +134,52 @@ final class Runner implements AutoCloseable {
             Trouble trouble = null;
             Attempt.End end = null;
             try {
-                end = play(strategy) && aftermath.checkNoDeadlock() ? finish() : null;
+                checks = prepareRoot(world);
+                play(strategy);
+                end = aftermath.checkNoDeadlock() ? finish() : null;
             } catch (Trouble e) {
                 trouble = e;
+            } catch (Deadline.Passed e) {
+                run.gap(outOfTime());
             }
             return new Attempt(
-                    lens, run.trace(), events, aftermath.endings(), run.gaps(), run.killModelled(), trouble, end);
+                    lens,
+                    run.trace(),
+                    events,
+                    aftermath.endings(),
+                    run.gaps(),
+                    aftermath.killModelled(),
+                    aftermath.pacing(),
+                    trouble,
+                    end);
         }
 
-        /** Returns false if the schedule had to be given up. */
-        private boolean play(Strategy strategy) {
+        /** Only a schedule that has taken half of the time is worth naming. Any other was just the last. */
+        private Gap outOfTime() {
+            if (events.isEmpty() || System.nanoTime() - began < began - start) {
+                return Gap.of(Gap.Kind.TIME_BUDGET);
+            }
+            Step step = events.get(events.size() - 1).step();
+            return new Gap(Gap.Kind.LONG_SCHEDULE, step.actor(), "step " + step.number() + ", " + step.text());
+        }
+
+        private void play(Strategy strategy) {
             plan.actors().forEach(run::start);
             IntStream.range(0, plan.actors().size()).forEach(run::awaitFirstStep);
-            Duration longest = plan.budget().longestSchedule();
             for (Offer offer = run.offer(lens.menu()); !offer.isEmpty(); offer = run.offer(lens.menu())) {
                 checkLength(events.size());
                 Event event = run.take(strategy.choose(offer));
                 events.add(event);
                 strategy.took(event);
                 Check.all(checks.eachStep(), run.state());
-                if (longest != null && System.nanoTime() - start > longest.toNanos()) {
-                    Step step = event.step();
-                    run.gap(new Gap(
-                            Gap.Kind.LONG_SCHEDULE, step.actor(), "step " + step.number() + ", " + step.text()));
-                    return false;
-                }
+                world.deadline().check();
             }
-            return true;
         }
 
         private Attempt.@Nullable End finish() {
             aftermath.audit();
             Aspects aspects = aftermath.aspects(events);
-            run.letTimePass();
+            aftermath.letTimePass();
             Check.all(checks.atEnd(), run.state());
             Set<Mark> seen = new HashSet<>();
             look(checks.eachStep(), seen);
@@ -124,11 +193,7 @@ final class Runner implements AutoCloseable {
             }
             aftermath.checkExceptionsWereSeen();
             return new Attempt.End(
-                    aspects,
-                    aftermath.seenByActors(),
-                    seen,
-                    aftermath.marks().sortingHidAnOrder(),
-                    !checks.eachStep().isEmpty());
+                    aspects, aftermath.seenByActors(), seen, !checks.eachStep().isEmpty());
         }
 
         private void look(List<Check> lookers, Set<Mark> seen) {
@@ -138,11 +203,11 @@ final class Runner implements AutoCloseable {
 
         private boolean recover(Plan.Recovery recovery) {
             run.beginRecovery();
-            int task = run.start(recovery.name(), recovery.driver());
-            run.awaitFirstStep(task);
-            while (!run.hasEnded(task) && !run.isBlocked(task)) {
-                checkLength(run.stepsTaken(task));
-                run.take(Choice.step(task));
+            run.awaitFirstStep(run.start(recovery.name(), recovery.driver()));
+            int steps = 0;
+            for (Offer offer = run.offer(Menu.STEPS_ONLY); !offer.isEmpty(); offer = run.offer(Menu.STEPS_ONLY)) {
+                checkLength(steps++);
+                run.take(offer.choices().get(0));
                 Check.all(checks.eachStep(), run.state());
             }
             if (!aftermath.checkNoDeadlock()) {

@@ -3,11 +3,14 @@ package dev.lockstep.harness.internal.explore;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.harness.Finding;
+import dev.lockstep.harness.internal.run.Event;
+import dev.lockstep.harness.internal.run.Pacing;
 import dev.lockstep.harness.internal.run.Trouble;
 import dev.lockstep.harness.internal.search.BoundedDpor;
 import dev.lockstep.harness.internal.search.Strategy;
 import dev.lockstep.harness.internal.search.WrittenOrder;
 import dev.lockstep.harness.internal.trace.Move;
+import dev.lockstep.harness.internal.trace.Remark;
 import dev.lockstep.harness.internal.trace.Schedule;
 import dev.lockstep.harness.internal.trace.Schedule.Turn;
 import java.time.Duration;
@@ -22,6 +25,7 @@ import java.util.List;
 final class Shrinker {
     private static final int RUNS_FOR_EACH_PHASE = 200;
     private static final Duration TIME = Duration.ofSeconds(30);
+    private static final Duration AFTER_THE_BUDGET = Duration.ofSeconds(10);
     private static final Comparator<Attempt> SIMPLER = Comparator.comparingInt(Attempt::switches)
             .thenComparingInt(attempt -> attempt.events().size());
 
@@ -51,14 +55,54 @@ final class Shrinker {
     }
 
     private Result shrink() {
-        boolean repeats = trouble.isLike(runner.run(best.again(), lens).trouble());
+        runner.allow(AFTER_THE_BUDGET);
+        Attempt again = runner.run(best.again(), lens);
+        boolean repeats = trouble.isLike(again.trouble());
         if (repeats) {
             joinTurns();
             if (searchSmallerBounds()) {
                 joinTurns();
             }
+            shortenStall();
         }
-        return new Result(requireNonNull(best.finding()), repeats);
+        Finding finding = requireNonNull(best.finding());
+        Pacing pacing = best.pacing();
+        String stall = pacing.heldUpFor().toMillis() == 0
+                ? ""
+                : "\nIt needs a stall: " + pacing.heldUp() + " is held up for "
+                        + Remark.words(pacing.heldUpFor().toNanos()) + ".";
+        // A replay that the budget cut short says nothing either way.
+        return new Result(
+                new Finding(finding.kind(), finding.message() + stall, finding.trace()),
+                repeats || runner.isOutOfTime());
+    }
+
+    /** Tries the schedule with no stall, and then finds the shortest in whole seconds that will do. */
+    private void shortenStall() {
+        if (best.pacing().heldUpFor().isZero() || failsWithStall(0)) {
+            return;
+        }
+        boolean stalls =
+                best.events().stream().anyMatch(event -> event.choice().move().equals(Move.STALL));
+        long tooShort = 0;
+        long enough = stalls ? lens.dialect().stall().plusMillis(999).toSeconds() : 0;
+        while (enough - tooShort > 1) {
+            long middle = (tooShort + enough) / 2;
+            if (failsWithStall(middle)) {
+                enough = middle;
+            } else {
+                tooShort = middle;
+            }
+        }
+    }
+
+    private boolean failsWithStall(long seconds) {
+        Attempt attempt =
+                runner.run(best.again(), lens.speaking(lens.dialect().withStall(Duration.ofSeconds(seconds))));
+        if (trouble.isLike(attempt.trouble())) {
+            best = attempt;
+        }
+        return best.equals(attempt);
     }
 
     private void joinTurns() {
@@ -76,14 +120,15 @@ final class Shrinker {
         List<Turn> turns = Schedule.joining(
                         lens.dialect(),
                         best.events().stream()
-                                .map(event -> new Turn(event.step().actor(), 1, Move.STEP))
+                                .map(Event::turn)
+                                .map(turn -> Move.isFault(turn.move()) ? new Turn(turn.task(), 1, Move.STEP) : turn)
                                 .toList())
                 .turns();
         List<List<Turn>> candidates = new ArrayList<>();
         for (int first = 0; first < turns.size() - 1; first++) {
             int second = first + 1;
             while (second < turns.size()
-                    && !turns.get(second).actor().equals(turns.get(first).actor())) {
+                    && !turns.get(second).task().equals(turns.get(first).task())) {
                 second++;
             }
             candidates.add(moved(turns, first, second - 1));
@@ -113,7 +158,7 @@ final class Shrinker {
     }
 
     private boolean hasBudget() {
-        return runsLeft > 0 && System.nanoTime() - start < TIME.toNanos();
+        return runsLeft > 0 && !runner.isOutOfTime() && System.nanoTime() - start < TIME.toNanos();
     }
 
     private boolean improves(Strategy strategy) {

@@ -6,9 +6,11 @@ import dev.lockstep.harness.Op;
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.Step;
 import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.driver.Modelled;
 import dev.lockstep.harness.internal.run.Ending;
 import dev.lockstep.harness.internal.run.Event;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,6 +26,7 @@ final class Tally {
     private final Set<String> touchedRoot = new HashSet<>();
     private final Set<String> ran = new HashSet<>();
     private final Map<String, String> complaints = new HashMap<>();
+    private final Set<Modelled> modelled = EnumSet.noneOf(Modelled.class);
     private boolean changedSomething;
     private boolean succeeded;
     private boolean killModelled;
@@ -37,6 +40,7 @@ final class Tally {
     /** @param counted whether it is one of the search's own schedules, and no repeat or reordering */
     void add(Attempt attempt, boolean counted) {
         killModelled |= attempt.killModelled();
+        modelled.addAll(attempt.pacing().modelled());
         checkedEachStep |= attempt.end() != null && attempt.end().checkedEachStep();
         for (Event event : attempt.events()) {
             Step step = event.step();
@@ -103,6 +107,10 @@ final class Tally {
 
     Map<String, Map<String, Long>> endings() {
         return endings;
+    }
+
+    Set<Modelled> modelled() {
+        return modelled;
     }
 
     boolean killModelled() {

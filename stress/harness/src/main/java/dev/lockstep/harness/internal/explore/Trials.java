@@ -97,6 +97,14 @@ final class Trials {
         return run(strategy, lens, false);
     }
 
+    /** Runs a schedule with stalls beyond the bound. Whatever goes wrong in it is no finding. */
+    Attempt probe(Strategy strategy, Lens lens) {
+        checkTime();
+        Attempt attempt = runner.probe(strategy, lens);
+        haltIfGivenUp(attempt);
+        return attempt;
+    }
+
     /** Runs a schedule again, and halts unless it takes the same steps. */
     Attempt repeat(Attempt first) {
         Attempt second = runner.run(first.again(), first.lens());
@@ -118,11 +126,8 @@ final class Trials {
 
     private Attempt judge(Attempt attempt, boolean counted) {
         tally.add(attempt, counted);
+        haltIfGivenUp(attempt);
         for (Gap gap : attempt.gaps()) {
-            if (gap.kind() == Gap.Kind.LONG_SCHEDULE) {
-                latest = null;
-                throw halt(gap);
-            }
             if (isNew(gap) && (gap.kind() != Gap.Kind.SHARED_OUTSIDE || meetOutsideAgain(attempt))) {
                 met(gap);
             }
@@ -131,6 +136,15 @@ final class Trials {
             throw new Halt(attempt);
         }
         return attempt;
+    }
+
+    private void haltIfGivenUp(Attempt attempt) {
+        for (Gap gap : attempt.gaps()) {
+            if (gap.kind() == Gap.Kind.LONG_SCHEDULE || gap.kind() == Gap.Kind.TIME_BUDGET) {
+                latest = null;
+                throw halt(gap);
+            }
+        }
     }
 
     /** A cache that one actor fills and another reads, such as Python's, is shared in the first run only. */

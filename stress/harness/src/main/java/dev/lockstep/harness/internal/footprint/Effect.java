@@ -6,6 +6,16 @@ package dev.lockstep.harness.internal.footprint;
  * @param freed the locks that it released: it wakes an actor whose refused attempt conflicts with this
  * @param met hashes the files that it met and what had been written to them, the same in equivalent schedules
  */
-public record Effect(Footprint footprint, Footprint freed, long met, boolean changedDisk, boolean outsideRoot) {
-    public static final Effect NONE = new Effect(Footprint.NONE, Footprint.NONE, 0, false, false);
+public record Effect(
+        Footprint footprint, Footprint freed, long met, Echo echo, boolean changedDisk, boolean outsideRoot) {
+    public static final Effect NONE = new Effect(Footprint.NONE, Footprint.NONE, 0, new Echo(0, 0, 0), false, false);
+
+    /**
+     * Tells whether a step is an earlier one of its actor over again.
+     *
+     * @param files hashes the files that it met, and what other actors had written to them
+     * @param ages is the same, but takes a file that the actor has made for the one that it made as long ago
+     * @param residue hashes all that the actor has changed for good, and the locks that it holds
+     */
+    public record Echo(long files, long ages, long residue) {}
 }

@@ -30,7 +30,7 @@ final class FileTree {
     final Path above;
     final Inode top;
     private final Map<Object, Inode> inodes = new HashMap<>();
-    private final Map<Integer, Integer> madeBy = new HashMap<>();
+    private final Map<Long, Integer> madeBy = new HashMap<>();
     private final Outside outside;
     private final Consumer<Gap> gaps;
 
@@ -82,12 +82,12 @@ final class FileTree {
 
     /** Learns of a file that a step has made. The file system may have used its number before. */
     @Nullable
-    Inode made(Place place, int actor) {
+    Inode made(Place place, Footprints.Taker taker) {
         BasicFileAttributes kind = kindOf(place.path());
         if (kind == null) {
             return null;
         }
-        Inode inode = register(place.path(), kind, nextId(actor));
+        Inode inode = register(place.path(), kind, nextId(taker));
         if (contains(place.path())) {
             name(place.directory(), place.name(), inode);
         }
@@ -95,7 +95,7 @@ final class FileTree {
     }
 
     /** Learns what these names lead to after a step has linked, renamed or removed them. */
-    void renamed(List<Place> places, int actor) {
+    void renamed(List<Place> places, Footprints.Taker taker) {
         List<Place> inside =
                 places.stream().filter(place -> contains(place.path())).toList();
         List<Inode> before =
@@ -106,7 +106,7 @@ final class FileTree {
             if (now != null && (before.contains(now) || !now.names.isEmpty())) {
                 name(place.directory(), place.name(), now);
             } else {
-                take(place.path(), place.directory(), (path, inode) -> naturalise(inode, actor));
+                take(place.path(), place.directory(), (path, inode) -> naturalise(inode, taker));
             }
         }
         for (Inode inode : before) {
@@ -118,9 +118,9 @@ final class FileTree {
     }
 
     /** A file that has come in keeps its id only if another actor has met it under that id. */
-    private void naturalise(Inode inode, int actor) {
-        if (inode.foreign && inode.users.stream().allMatch(user -> user == actor)) {
-            inode.id = nextId(actor);
+    private void naturalise(Inode inode, Footprints.Taker taker) {
+        if (inode.foreign && inode.users.stream().allMatch(user -> user == taker.actor())) {
+            inode.id = nextId(taker);
         }
         inode.foreign = false;
         followIfLinkedOutside(inode);
@@ -249,8 +249,8 @@ final class FileTree {
         return inode;
     }
 
-    private long nextId(int actor) {
-        return Footprint.key(Footprint.key(1, actor), madeBy.merge(actor, 1, Integer::sum));
+    private long nextId(Footprints.Taker taker) {
+        return Footprint.key(taker.strand(), madeBy.merge(taker.strand(), 1, Integer::sum));
     }
 
     private void unexplained(Path path, String how) {

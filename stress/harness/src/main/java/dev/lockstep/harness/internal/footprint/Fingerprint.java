@@ -7,6 +7,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 
 /** The attributes that any change to a file leaves its mark on. It is empty if the file could not be looked at. */
 record Fingerprint(Map<String, Object> attributes) {
@@ -25,6 +26,13 @@ record Fingerprint(Map<String, Object> attributes) {
 
     boolean contradicts(Fingerprint other) {
         return !attributes.isEmpty() && !other.attributes.isEmpty() && !equals(other);
+    }
+
+    boolean isSameButForCtime(Fingerprint other) {
+        return !attributes.isEmpty()
+                && attributes.keySet().stream()
+                        .allMatch(key ->
+                                key.equals("ctime") || Objects.equals(attributes.get(key), other.attributes.get(key)));
     }
 
     long number(String attribute) {

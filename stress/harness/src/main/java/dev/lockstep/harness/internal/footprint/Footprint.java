@@ -17,6 +17,14 @@ public final class Footprint {
     private final long[] reads;
     private final long[] updates;
     private final List<UnsureName> names;
+    private final List<Span> spans;
+
+    /** A read or an update of some bytes of a resource. */
+    private record Span(long resource, long first, long last, boolean updates) {
+        boolean conflictsWith(Span other) {
+            return resource == other.resource && updates != other.updates && first <= other.last && other.first <= last;
+        }
+    }
 
     /**
      * A directory entry whose name may differ in each run.
@@ -25,7 +33,8 @@ public final class Footprint {
      */
     private record UnsureName(long directory, int knownAfter, boolean changed) {}
 
-    private Footprint(long[] reads, long[] updates, List<UnsureName> names) {
+    private Footprint(long[] reads, long[] updates, List<UnsureName> names, List<Span> spans) {
+        this.spans = spans;
         this.reads = reads;
         this.updates = updates;
         this.names = names;
@@ -49,6 +58,11 @@ public final class Footprint {
     }
 
     public boolean conflictsWith(Footprint other) {
+        for (Span span : spans) {
+            if (other.spans.stream().anyMatch(span::conflictsWith)) {
+                return true;
+            }
+        }
         return intersect(updates, other.reads) || intersect(other.updates, reads);
     }
 
@@ -82,6 +96,7 @@ public final class Footprint {
         private long[] reads = new long[12];
         private long[] updates = new long[4];
         private final List<UnsureName> names = new ArrayList<>(0);
+        private final List<Span> spans = new ArrayList<>(0);
         private int readCount;
         private int updateCount;
 
@@ -99,22 +114,32 @@ public final class Footprint {
             return read(resource).update(resource);
         }
 
+        void span(long resource, long first, long last, boolean updates) {
+            spans.add(new Span(resource, first, last, updates));
+        }
+
         void unsureName(long directory, int knownAfter, boolean changed) {
             names.add(new UnsureName(directory, knownAfter, changed));
         }
 
         void addReads(Footprint other) {
             Arrays.stream(other.reads).forEach(this::read);
+            other.spans.stream().filter(span -> !span.updates()).forEach(spans::add);
         }
 
-        void add(Footprint other) {
+        public void add(Footprint other) {
             addReads(other);
             Arrays.stream(other.updates).forEach(this::update);
+            other.spans.stream().filter(Span::updates).forEach(spans::add);
+            names.addAll(other.names);
         }
 
         public Footprint build() {
             return new Footprint(
-                    Arrays.copyOf(reads, readCount), Arrays.copyOf(updates, updateCount), List.copyOf(names));
+                    Arrays.copyOf(reads, readCount),
+                    Arrays.copyOf(updates, updateCount),
+                    List.copyOf(names),
+                    List.copyOf(spans));
         }
 
         private static long[] append(long[] array, int at, long value) {

@@ -7,20 +7,24 @@ import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Outside;
 import dev.lockstep.harness.internal.trace.LockSpan;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Works out the footprints of one run's steps, and keeps what they depend on: the tree, the locks and the marks. */
-public final class Footprints {
+public final class Footprints implements AutoCloseable {
     final Names names = new Names();
     final FileTree tree;
     final Resolver resolver;
     final LockTable locks = new LockTable();
     final Marks marks;
     final Witness witness;
+    final SharedMaps maps = new SharedMaps();
+    final Residue residue = new Residue();
     final Outside outside;
     final Consumer<Gap> gaps;
     final Map<Handle, Place> openFiles = new HashMap<>();
@@ -30,10 +34,12 @@ public final class Footprints {
     /**
      * Who takes a step, and when.
      *
-     * @param nth counts the actor's own steps from 0
-     * @param step counts all steps from 0
+     * @param strand names the actor's strand, the same in each run
+     * @param nth counts the strand's own steps from 0
+     * @param event counts the schedule's choices from 0
+     * @param step counts the trace's steps from 0
      */
-    public record Taker(int actor, String name, int nth, int step) {}
+    public record Taker(int actor, String name, long strand, int nth, int event, int step) {}
 
     /**
      * What counts as a conflict beyond the files themselves.
@@ -56,7 +62,7 @@ public final class Footprints {
 
     /** Learns of a step that has become pending. */
     public void announce(Operation operation) {
-        if (operation.op() != Op.PAUSE && operation.handle() == Operation.NO_HANDLE) {
+        if (operation.namesAFile() && operation.handle() == Operation.NO_HANDLE) {
             names.announce(resolver.fromAbove(operation.path()));
             names.announce(resolver.fromAbove(operation.target()));
         }
@@ -64,7 +70,7 @@ public final class Footprints {
 
     /** Resolves a step that is about to run. */
     public ResolvedStep before(Taker taker, Operation operation) {
-        names.beginStep();
+        names.beginStep(taker.event());
         return new ResolvedStep(this, taker, operation);
     }
 
@@ -74,6 +80,32 @@ public final class Footprints {
         return step.op() == Op.PAUSE
                 ? Footprint.key(hash, step.path())
                 : names.hash(names.hash(hash, step.path()), step.target());
+    }
+
+    /** Hashes what a step is about to do, the same for such a step in every schedule, and for some others too. */
+    public long shape(Operation operation) {
+        return shape(operation, name -> true);
+    }
+
+    /** Is the same only for steps that differ in no more than the names which their actor has made up. */
+    public long shapeWithin(int actor, Operation operation) {
+        boolean makes = EnumSet.of(Op.CREATE, Op.MKDIR, Op.SYMLINK).contains(operation.op());
+        return shape(
+                operation,
+                name -> residue.hasNamed(actor, name)
+                        || (makes && operation.path().endsWith("/" + name)));
+    }
+
+    private long shape(Operation operation, Predicate<String> left) {
+        long path = operation.namesAFile()
+                ? names.hashWithout(left, resolver.fromAbove(operation.path()))
+                : operation.path().hashCode();
+        long target = names.hashWithout(left, resolver.fromAbove(operation.target()));
+        return Footprint.key(Footprint.key(path, target), operation.op().name());
+    }
+
+    public boolean hasSharedMaps() {
+        return !maps.isEmpty();
     }
 
     public List<LockSpan> lockSpans(int lastStep) {
@@ -91,5 +123,10 @@ public final class Footprints {
 
     public void describeFiles(Aspects aspects) {
         aspects.putFiles(tree);
+    }
+
+    @Override
+    public void close() {
+        maps.close();
     }
 }

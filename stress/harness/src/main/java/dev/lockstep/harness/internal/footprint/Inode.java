@@ -29,6 +29,14 @@ final class Inode {
     /** Hashes the steps that have changed its contents. */
     long version;
 
+    /** Each actor's part of the version. */
+    final Map<Integer, Long> versionBy = new HashMap<>(0);
+
+    /** The actor that made it, or -1, and how many files that actor had made before. */
+    int maker = -1;
+
+    int madeAfter;
+
     /** Whether any step has changed it, or its names. */
     boolean changed;
 
@@ -67,7 +75,9 @@ final class Inode {
         FCNTL_EXCLUSIVE,
         FCNTL_SHARED,
         RUNNING,
-        OPEN_FOR_WRITING
+        OPEN_FOR_WRITING,
+        /** The futexes in a shared map of it. */
+        FUTEXES
     }
 
     long part(Part part) {

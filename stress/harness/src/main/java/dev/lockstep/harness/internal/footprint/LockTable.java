@@ -3,11 +3,11 @@ package dev.lockstep.harness.internal.footprint;
 import dev.lockstep.harness.Op;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
+import dev.lockstep.harness.internal.driver.Operation.Range;
 import dev.lockstep.harness.internal.footprint.Inode.Part;
 import dev.lockstep.harness.internal.trace.LockSpan;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -74,7 +74,16 @@ final class LockTable {
     /** An open file of an actor, and the path that a timeline shows for it. */
     record Holder(long handle, Inode inode, String path) {}
 
-    private record Held(int actor, Holder holder, Kind kind, int since) {
+    private record Held(int actor, Holder holder, Kind kind, int since, long first, long last) {
+        /** What is left of it on either side of the bytes. */
+        Stream<Held> without(Range bytes, int step) {
+            return Stream.of(
+                            new Held(actor, holder, kind, step, first, bytes.first() - 1),
+                            new Held(actor, holder, kind, step, Math.max(bytes.last(), bytes.last() + 1), last))
+                    .filter(part ->
+                            part.first <= part.last && (part.last < bytes.first() || part.first > bytes.last()));
+        }
+
         boolean isOn(Inode inode) {
             return holder.inode().equals(inode);
         }
@@ -86,18 +95,21 @@ final class LockTable {
         }
     }
 
-    /** One step's work on the table: all that it touched, and the part that may wake a waiter. */
-    record Change(int actor, int step, Footprint.Builder touched, Footprint.Builder freed) {}
+    /** One step's work on some bytes in the table: all that it touched, and the part that may wake a waiter. */
+    record Change(int actor, int step, Range bytes, Footprint.Builder touched, Footprint.Builder freed) {}
 
     void attempt(Change change, Holder holder, Kind kind, boolean taken) {
         // flock gives up the old lock before it tries for the other mode; fcntl converts only if it can.
         if (kind.isFlock() || (kind.isFcntl() && taken)) {
             release(change, kind.isFlock(), lock -> owns(holder, kind.isFcntl(), lock) && lock.kind() != kind);
         }
-        kind.keptOutBy().forEach(other -> change.touched().read(holder.inode().part(other.part)));
+        Range bytes = change.bytes();
+        kind.keptOutBy()
+                .forEach(other ->
+                        change.touched().span(holder.inode().part(other.part), bytes.first(), bytes.last(), false));
         if (taken) {
-            Held lock = new Held(change.actor(), holder, kind, change.step());
-            touch(lock, change.touched());
+            Held lock = new Held(change.actor(), holder, kind, change.step(), bytes.first(), bytes.last());
+            touch(lock, bytes, change.touched());
             held.add(lock);
         }
     }
@@ -125,12 +137,27 @@ final class LockTable {
     }
 
     void exit(Change change, boolean wholeActor) {
-        release(change, wholeActor, lock -> true);
+        release(
+                new Change(change.actor(), change.step(), Range.WHOLE, change.touched(), change.freed()),
+                wholeActor,
+                lock -> true);
     }
 
     List<LockSpan> spans(int lastStep) {
         return Stream.concat(released.stream(), held.stream().flatMap(lock -> lock.until(lastStep)))
+                .distinct()
                 .toList();
+    }
+
+    /** Is the same whenever the actor holds the same locks. */
+    long digest(int actor) {
+        return held.stream()
+                .filter(lock -> lock.actor() == actor
+                        && (lock.kind().isFcntl() || lock.kind().isFlock()))
+                .mapToLong(lock -> Footprint.key(
+                        Footprint.key(lock.holder().inode().part(lock.kind().part), lock.first()), lock.last()))
+                .distinct()
+                .sum();
     }
 
     private static boolean owns(Holder holder, boolean fcntl, Held lock) {
@@ -141,24 +168,30 @@ final class LockTable {
     }
 
     private void release(Change change, boolean surely, Predicate<Held> which) {
-        for (Iterator<Held> locks = held.iterator(); locks.hasNext(); ) {
-            Held lock = locks.next();
-            if (lock.actor() == change.actor() && which.test(lock)) {
-                touch(lock, change.touched());
-                touch(lock, change.freed());
+        Range bytes = change.bytes();
+        for (Held lock : List.copyOf(held)) {
+            if (lock.actor() == change.actor()
+                    && lock.first() <= bytes.last()
+                    && bytes.first() <= lock.last()
+                    && which.test(lock)) {
+                touch(lock, bytes, change.touched());
+                touch(lock, bytes, change.freed());
                 if (surely) {
-                    locks.remove();
+                    held.remove(lock);
+                    lock.without(bytes, change.step()).forEach(held::add);
                     lock.until(change.step()).forEach(released::add);
                 }
             }
         }
     }
 
-    private static void touch(Held lock, Footprint.Builder footprint) {
+    private static void touch(Held lock, Range bytes, Footprint.Builder footprint) {
         long resource = lock.holder().inode().part(lock.kind().part);
+        long first = Math.max(lock.first(), bytes.first());
+        long last = Math.min(lock.last(), bytes.last());
         if (lock.kind().isExclusive()) {
-            footprint.read(resource);
+            footprint.span(resource, first, last, false);
         }
-        footprint.update(resource);
+        footprint.span(resource, first, last, true);
     }
 }

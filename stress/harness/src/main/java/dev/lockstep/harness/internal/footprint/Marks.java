@@ -29,7 +29,6 @@ public final class Marks {
     private final Map<Inode, List<Mark>> looks = new HashMap<>();
     private final Map<Integer, Set<Mark>> timesSeenBy = new HashMap<>();
     private final Set<Mark> listed = new HashSet<>();
-    private boolean sortingHidAnOrder;
 
     /** What set a time. A later mark replaces only one of its own cause, since they set different times. */
     enum Cause {
@@ -85,6 +84,9 @@ public final class Marks {
 
     private void add(Map<Inode, List<Mark>> marks, Inode inode, At at, Footprint scale) {
         List<Mark> earlier = marks.computeIfAbsent(inode, unused -> new ArrayList<>());
+        if (!earlier.isEmpty() && earlier.get(earlier.size() - 1).step() == at.step()) {
+            return;
+        }
         long nth = earlier.stream().filter(mark -> mark.actor() == at.actor()).count();
         earlier.add(mark(at, inode.part(Part.ACCESS_TIME), (marks == reads ? "read " : "look ") + nth, scale));
     }
@@ -99,13 +101,8 @@ public final class Marks {
         entries.computeIfAbsent(place.directory(), unused -> new HashMap<>()).put(place.name(), mark);
     }
 
-    void list(Inode directory, boolean sorted) {
-        List<Mark> present = entriesOf(directory);
-        if (sorted) {
-            sortingHidAnOrder |= present.stream().map(Mark::actor).distinct().count() > 1;
-        } else {
-            listed.addAll(present);
-        }
+    void list(Inode directory) {
+        listed.addAll(entriesOf(directory));
     }
 
     private List<Mark> entriesOf(Inode directory) {
@@ -120,11 +117,6 @@ public final class Marks {
             at.footprint().add(scale);
         }
         return new Mark(at.step(), at.actor(), Footprint.key(Footprint.key(subject, at.actor()), what), subject, scale);
-    }
-
-    /** Whether a driver sorted a listing whose own order was up to the order of two actors. */
-    public boolean sortingHidAnOrder() {
-        return sortingHidAnOrder;
     }
 
     public Set<Mark> seenByActors(IntPredicate mayHaveReadTimes) {

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +27,8 @@ final class Names {
         fixed.add(name);
     }
 
-    void beginStep() {
-        stepsTaken++;
+    void beginStep(int index) {
+        stepsTaken = index + 1;
     }
 
     void announce(String path) {
@@ -60,6 +61,15 @@ final class Names {
         for (String name : path.split("/", -1)) {
             Alias alias = aliasOf(name);
             hash = Footprint.key(alias == null ? Footprint.key(hash, name) : Footprint.key(hash, alias.key()), '/');
+        }
+        return hash;
+    }
+
+    /** Hashes a path without those of its names that may be temporary and that the test picks. */
+    long hashWithout(Predicate<String> left, String path) {
+        long hash = 0;
+        for (String name : path.split("/", -1)) {
+            hash = Footprint.key(Footprint.key(hash, mayBeTemporary(name) && left.test(name) ? "/" : name), '/');
         }
         return hash;
     }

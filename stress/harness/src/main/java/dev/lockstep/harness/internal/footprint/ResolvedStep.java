@@ -1,19 +1,19 @@
 package dev.lockstep.harness.internal.footprint;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lockstep.harness.Op;
-import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
 import dev.lockstep.harness.internal.driver.Outside;
 import dev.lockstep.harness.internal.driver.StepResult;
+import dev.lockstep.harness.internal.driver.Stretch;
 import dev.lockstep.harness.internal.footprint.Footprints.Handle;
 import dev.lockstep.harness.internal.footprint.Inode.Part;
-import dev.lockstep.harness.internal.footprint.LockTable.Holder;
-import dev.lockstep.harness.internal.footprint.Marks.Cause;
+import java.nio.ByteBuffer;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,31 +31,51 @@ public final class ResolvedStep {
     private final Operation operation;
     private final Footprint.Builder footprint = new Footprint.Builder();
     private final Marks.At at;
-    private final LockTable.Change locking;
+    private final Holdings holdings;
     private final @Nullable Place place;
     private final @Nullable Place target;
     private final List<Inode> mayChange;
+    private final Map<SharedMaps.Shared, Optional<ByteBuffer>> mappedBefore = new LinkedHashMap<>(0);
     private final long met;
-    private final boolean witnessed;
-    private boolean changedDisk;
+    private final long filesMet;
+    private final long agesMet;
+    private final Changes changes;
 
     ResolvedStep(Footprints run, Footprints.Taker taker, Operation operation) {
         this.run = run;
         this.taker = taker;
         this.operation = operation;
-        at = new Marks.At(taker.step(), taker.actor(), footprint);
-        locking = new LockTable.Change(taker.actor(), taker.step(), footprint, new Footprint.Builder());
+        at = new Marks.At(taker.event(), taker.actor(), footprint);
+        holdings = new Holdings(run, taker, operation, footprint);
         place = locate();
         target = operation.target().isEmpty() ? null : resolve(operation.target(), false);
-        mayChange = Stream.of(place, target).flatMap(this::mayChange).distinct().toList();
+        if (operation.has(Flag.SHARES) && place != null && place.inode() != null) {
+            run.maps.add(
+                    taker.actor(), place, place.inode(), run.tree.pathOf(place.inode()), operation.has(Flag.WRITABLE));
+        }
+        run.maps.of(taker.actor()).stream()
+                .filter(SharedMaps.Shared::writable)
+                .forEach(map -> mappedBefore.put(map, map.bytes()));
+        mayChange = Stream.concat(
+                        Stream.of(place, target).flatMap(this::mayChange),
+                        mappedBefore.keySet().stream().map(SharedMaps.Shared::inode))
+                .distinct()
+                .toList();
         mayChange.forEach(run.tree::audit);
-        witnessed = !mayChange.isEmpty() && !(run.witness.ignores(place) && run.witness.ignores(target));
+        boolean witnessed = !mayChange.isEmpty()
+                && !(mappedBefore.isEmpty() && run.witness.ignores(place) && run.witness.ignores(target));
+        changes = new Changes(run, taker, operation, at, witnessed);
         met = Footprint.key(identify(place), identify(target));
+        filesMet = Footprint.key(echo(place, false), echo(target, false));
+        agesMet = Footprint.key(echo(place, true), echo(target, true));
     }
 
     private @Nullable Place locate() {
+        if (!operation.namesAFile()) {
+            return null;
+        }
         Place open = run.openFiles.get(new Handle(taker.actor(), operation.handle()));
-        if (open != null || operation.path().isEmpty() || operation.op() == Op.PAUSE) {
+        if (open != null || operation.path().isEmpty()) {
             return open;
         }
         boolean lastNameOnly = operation.has(Flag.NOFOLLOW)
@@ -95,13 +115,30 @@ public final class ResolvedStep {
         }
         Inode inode = where.inode();
         if (inode != null) {
-            boolean reads = operation.op() == Op.READ || operation.op() == Op.STAT || lists(inode);
-            return inode.foreign ? 0 : Footprint.key(inode.id, reads ? inode.version : 0);
+            return inode.foreign ? 0 : Footprint.key(inode.id, reads(inode) ? inode.version : 0);
         }
         String name = where.name().toString();
         return where.directory().foreign
                 ? 0
                 : Footprint.key(where.directory().id, run.names.mayBeTemporary(name) ? "" : name);
+    }
+
+    private boolean reads(Inode inode) {
+        return operation.op() == Op.READ || operation.op() == Op.STAT || lists(inode);
+    }
+
+    private long echo(@Nullable Place where, boolean byAge) {
+        Inode inode = where == null ? null : where.inode();
+        if (inode == null) {
+            return 0;
+        }
+        long byOthers = inode.version - inode.versionBy.getOrDefault(taker.actor(), 0L);
+        return Footprint.key(byAge ? run.residue.ageOf(taker.actor(), inode) : inode.id, reads(inode) ? byOthers : 0);
+    }
+
+    /** For what the step meets besides files. */
+    public Footprint.Builder also() {
+        return footprint;
     }
 
     /** Whatever a woken waiter does next, even being killed, it can do only after the release that woke it. */
@@ -134,7 +171,7 @@ public final class ResolvedStep {
      * @param injected whether the harness chose the result, so that a lock was never really tried
      * @param ended whether the actor is gone
      */
-    public Effect after(StepResult result, boolean injected, boolean ended, boolean noted) {
+    public Effect after(StepResult result, Stretch stretch, boolean injected, boolean ended, boolean noted) {
         Inode inode = place == null ? null : place.inode();
         if (place != null && inode != null) {
             recordReads(inode, result.tookEffect());
@@ -143,26 +180,42 @@ public final class ResolvedStep {
             readWhatGuardsItsName(target.inode());
         }
         if (place != null && result.tookEffect()) {
-            inode = recordChanges(place);
+            inode = changes.record(place, target);
         }
+        long mapsMet = recordMaps();
         mayChange.forEach(run.tree::accept);
-        if (operation.op() == Op.EXIT || operation.has(Flag.RELEASES)) {
-            run.locks.exit(locking, false);
-        }
+        holdings.begin();
         if (place != null && inode != null) {
-            recordHolding(new Place(place.path(), place.directory(), inode), result, injected);
+            holdings.record(new Place(place.path(), place.directory(), inode), result, injected);
         }
         result.interpreters().forEach(path -> recordInterpreter(resolve(path, true), result));
         result.arrivals().forEach(this::recordArrival);
-        boolean refused = result.equals(StepResult.BLOCKED) || result.equals(StepResult.WOULD_DEADLOCK);
-        run.locks.waits(locking, refused && operation.waitsFor() != null);
-        if (ended) {
-            run.locks.exit(locking, true);
+        Footprint freed = holdings.finish(result, stretch.threadEnded(), ended);
+        if (operation.has(Flag.PROCESS)) {
+            footprint.read(operation.handle());
         }
-        run.witness.stepped(changedDisk || noted, ended, footprint);
+        stretch.lives().forEach(footprint::update);
+        run.witness.stepped(changes.changedDisk() || noted, ended, footprint);
         boolean outside = recordIfOutside(place);
         outside |= recordIfOutside(target);
-        return new Effect(footprint.build(), locking.freed().build(), met, changedDisk, outside);
+        long residue = run.residue.digest(taker.actor()) + run.locks.digest(taker.actor());
+        var echo = new Effect.Echo(filesMet + mapsMet, agesMet + mapsMet, residue);
+        return new Effect(footprint.build(), freed, met, echo, changes.changedDisk(), outside);
+    }
+
+    /** Returns a hash of what the actor may have read in its shared maps. */
+    private long recordMaps() {
+        long versions = 0;
+        for (SharedMaps.Shared map : run.maps.of(taker.actor())) {
+            footprint.read(map.inode().part(Part.CONTENTS));
+            versions += map.inode().version;
+        }
+        mappedBefore.forEach((map, before) -> {
+            if (before.isEmpty() || !before.equals(map.bytes())) {
+                changes.changeContents(map.place(), map.inode());
+            }
+        });
+        return versions;
     }
 
     private boolean recordIfOutside(@Nullable Place where) {
@@ -173,7 +226,10 @@ public final class ResolvedStep {
         Outside.Access looked = operation.op() == Op.LIST ? Outside.Access.LIST : Outside.Access.LOOK;
         if (!where.path().startsWith("/dev/null")) {
             run.outside.used(
-                    taker.name(), where.path().toString(), changedDisk || locks ? Outside.Access.CHANGE : looked, true);
+                    taker.name(),
+                    where.path().toString(),
+                    changes.changedDisk() || locks ? Outside.Access.CHANGE : looked,
+                    true);
         }
         return true;
     }
@@ -217,8 +273,8 @@ public final class ResolvedStep {
         if (succeeded) {
             run.marks.read(at, inode);
         }
-        if (succeeded && lists(inode)) {
-            run.marks.list(inode, operation.has(Flag.SORTS));
+        if (succeeded && lists(inode) && !operation.has(Flag.SORTS)) {
+            run.marks.list(inode);
         }
         if (succeeded && operation.has(Flag.MAPS)) {
             inode.mappers.set(taker.actor());
@@ -233,151 +289,19 @@ public final class ResolvedStep {
         }
     }
 
-    /** Returns the inode that the step ended up with. */
-    private @Nullable Inode recordChanges(Place where) {
-        Inode inode = where.inode();
-        switch (operation.op()) {
-            case OPEN, CREATE -> {
-                if (inode == null && operation.op() == Op.CREATE) {
-                    return create(where);
-                } else if (inode != null && operation.has(Flag.TRUNCATE)) {
-                    changeContents(where, inode);
-                }
-            }
-            case MKDIR, SYMLINK -> {
-                return create(where);
-            }
-            case DELETE -> changeNames(List.of(where));
-            case RENAME -> changeNames(List.of(where, requireNonNull(target)));
-            case LINK -> {
-                if (inode != null) {
-                    changeLinkCount(inode);
-                }
-                changeNames(List.of(requireNonNull(target)));
-            }
-            case WRITE, TRUNCATE -> {
-                if (inode != null) {
-                    changeContents(where, inode);
-                }
-            }
-            case SETATTR -> {
-                if (inode != null) {
-                    footprint.write(inode.part(Part.CONTENTS)).write(inode.part(Part.PERMISSIONS));
-                    change(inode, Cause.SET);
-                }
-            }
-            default -> {}
-        }
-        return inode;
-    }
-
-    private void changeContents(Place where, Inode inode) {
-        footprint.write(inode.part(Part.CONTENTS));
-        change(inode, Cause.WRITTEN);
-        if (inode.mappers.stream().anyMatch(mapper -> mapper != taker.actor())) {
-            String what = "changed " + run.tree.shown(where.path()) + " after another actor had mapped it with mmap";
-            run.gaps.accept(new Gap(Gap.Kind.UNMODELLED, taker.name(), what));
-        }
-    }
-
-    private @Nullable Inode create(Place where) {
-        changeEntry(where);
-        Inode inode = run.tree.made(where, taker.actor());
-        if (inode != null) {
-            change(inode, Cause.MADE);
-            run.marks.enter(at, where, inode);
-        }
-        return inode;
-    }
-
-    private void changeNames(List<Place> places) {
-        places.forEach(this::changeEntry);
-        run.tree.renamed(places, taker.actor());
-        for (Place where : places) {
-            Inode now = run.tree.foreign(where.path());
-            if (now != null) {
-                change(now, Cause.RENAMED);
-                run.marks.enter(at, where, now);
-            }
-        }
-    }
-
-    private void changeEntry(Place where) {
-        run.names.entry(where, true, footprint);
-        footprint.update(where.directory().part(Part.CONTENTS));
-        change(where.directory(), Cause.WRITTEN);
-        if (where.inode() != null) {
-            changeLinkCount(where.inode());
-        }
-    }
-
-    private void changeLinkCount(Inode inode) {
-        footprint.update(inode.part(Part.LINK_COUNT));
-        change(inode, Cause.RENAMED);
-    }
-
-    private void change(Inode inode, Cause cause) {
-        changedDisk = true;
-        inode.changed = true;
-        if (cause != Cause.RENAMED) {
-            // A sum, because changes that commute must give the same version in either order.
-            inode.version += Footprint.key(Footprint.key(1, taker.actor()), taker.nth());
-        }
-        run.marks.stamp(at, inode, cause);
-        if (witnessed) {
-            run.witness.changed(inode, cause == Cause.RENAMED && operation.op() == Op.RENAME, footprint);
-        }
-    }
-
-    private void recordHolding(Place file, StepResult result, boolean injected) {
-        boolean opens = result.handle() != Operation.NO_HANDLE
-                && (operation.handle() == Operation.NO_HANDLE || operation.has(Flag.RUNS));
-        if (opens) {
-            run.openFiles.put(new Handle(taker.actor(), result.handle()), file);
-        }
-        if (injected) {
-            return;
-        }
-        Holder holder = holder(opens ? result.handle() : operation.handle(), file);
-        switch (operation.op()) {
-            case LOCK_SHARED, LOCK_EXCLUSIVE ->
-                run.locks.attempt(locking, holder, LockTable.Kind.of(operation), result.tookEffect());
-            case UNLOCK -> run.locks.unlock(locking, operation, holder);
-            case CLOSE -> run.locks.close(locking, operation, holder);
-            default -> {}
-        }
-        if (operation.has(Flag.RUNS)) {
-            footprint.read(holder.inode().part(Part.PERMISSIONS));
-            run.locks.attempt(locking, holder, LockTable.Kind.RUNNING, opens);
-        } else if (operation.has(Flag.WRITABLE) || operation.op() == Op.TRUNCATE) {
-            run.locks.attempt(locking, holder, LockTable.Kind.OPEN_FOR_WRITING, opens);
-        }
-    }
-
     private void recordInterpreter(Place file, StepResult result) {
         Inode inode = file.inode();
         if (inode != null && !inode.foreign) {
             footprint.read(inode.part(Part.PERMISSIONS));
             readContents(inode, result.tookEffect());
-            boolean runs = result.handle() != Operation.NO_HANDLE;
-            run.locks.attempt(locking, holder(result.handle(), file), LockTable.Kind.RUNNING, runs);
+            holdings.recordInterpreter(file, result);
         }
     }
 
     private void recordArrival(StepResult.Arrival arrival) {
         Place file = resolve(arrival.path(), false);
-        if (file.inode() == null) {
-            return;
+        if (file.inode() != null) {
+            holdings.recordArrival(file, arrival);
         }
-        run.openFiles.put(new Handle(taker.actor(), arrival.handle()), file);
-        Holder holder = holder(arrival.handle(), file);
-        arrival.locks().forEach(lock -> run.locks.attempt(locking, holder, LockTable.Kind.of(lock), true));
-        if (arrival.writable()) {
-            run.locks.attempt(locking, holder, LockTable.Kind.OPEN_FOR_WRITING, true);
-        }
-    }
-
-    private Holder holder(long handle, Place file) {
-        return new Holder(handle, requireNonNull(file.inode()), run.tree.shown(file.path()));
     }
 }

@@ -142,7 +142,7 @@ final class JvmActor implements ActorProcess {
     }
 
     private void usedOutside(PlainUses.Use use) {
-        launch.outside().used(launch.name(), use.name(), use.access(), false);
+        launch.world().outside().used(launch.name(), use.name(), use.access(), false);
     }
 
     private void end(byte[] parcel, Function<@Nullable Object, Outcome> asOutcome) {

@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.nio;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.harness.Op;
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
 import dev.lockstep.harness.internal.stepper.Stepper;
@@ -68,7 +69,7 @@ final class Listing implements DirectoryStream<Path> {
                         + entry.getFileName().toString().length();
             }
         }
-        if (!stepper.dialect().unsorted()) {
+        if (!stepper.dialect().has(Dialect.Option.UNSORTED)) {
             Collections.sort(entries);
         }
         return unread.addAll(entries);

@@ -170,8 +170,8 @@ final class SteppedChannel extends FileChannel {
         Operation operation = operation(shared ? Op.LOCK_SHARED : Op.LOCK_EXCLUSIVE, flags);
         if (operation.has(Flag.BLOCKING)) {
             long last = size == 0 || size == Long.MAX_VALUE ? Long.MAX_VALUE : position + size - 1;
-            operation = operation.waitingFor(
-                    new Operation.Range(ProcessHandle.current().pid(), position, last));
+            operation =
+                    operation.over(new Operation.Range(ProcessHandle.current().pid(), position, last));
         }
         return stepper.lock(operation, () -> Optional.ofNullable(real.tryLock(position, size, shared)))
                 .map(RangeLock::new)

@@ -2,16 +2,12 @@ package dev.lockstep.harness.internal.ptrace;
 
 import dev.lockstep.harness.internal.ptrace.calls.Call;
 import dev.lockstep.harness.internal.ptrace.calls.Handling;
-import dev.lockstep.harness.internal.ptrace.calls.Planner;
-import dev.lockstep.harness.internal.ptrace.calls.Releases;
-import dev.lockstep.harness.internal.ptrace.kernel.Libc;
-import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
+import dev.lockstep.harness.internal.ptrace.kernel.HarmlessCalls;
 import dev.lockstep.harness.internal.ptrace.kernel.Registers;
 import dev.lockstep.harness.internal.ptrace.kernel.SeccompFilter;
 import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
 import dev.lockstep.harness.internal.ptrace.process.ProcessTree;
 import dev.lockstep.harness.internal.ptrace.process.ProcessTree.Event;
-import dev.lockstep.harness.internal.ptrace.process.Quiescence;
 import dev.lockstep.harness.internal.ptrace.process.Task;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -19,19 +15,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a tree run: calls that are no steps go through, and those that are wait here, in order of ancestry. */
 final class CallQueue {
-    /** Most trees are at rest within this many looks. After that, looking less often leaves the core to the actor. */
-    private static final int EAGER_LOOKS = 20;
-
-    private static final long PAUSE_NANOS = 100_000;
-
     /** A signal that is pending makes these return early, with part of their work done. */
     private static final Set<Syscall> CUT_SHORT_BY_SIGNALS = EnumSet.of(
             Syscall.GETDENTS, Syscall.GETDENTS64, Syscall.SENDFILE, Syscall.COPY_FILE_RANGE, Syscall.FALLOCATE);
@@ -39,60 +28,42 @@ final class CallQueue {
     private static final long ALL_SIGNALS = -1;
 
     private final ProcessTree tree;
-    private final Planner planner;
-    private final Quiescence quiescence;
-    private final Consumer<String> unmodelled;
-    private final Map<Task, Call> waiting = new TreeMap<>(Task.BY_ANCESTRY);
+    private final Decider decider;
+    private final Map<Task, Waiting> waiting = new TreeMap<>(Task.BY_ANCESTRY);
     private final Map<Task, LongConsumer> returning = new HashMap<>();
 
-    CallQueue(ProcessTree tree, RawFiles files, Planner planner, Consumer<String> unmodelled) {
-        this.tree = tree;
-        this.planner = planner;
-        this.quiescence = new Quiescence(tree, files, unmodelled);
-        this.unmodelled = unmodelled;
+    record Waiting(Call call, Handling.Step step) {}
+
+    /** Decides on a tree's calls, and hears what becomes of its tasks. */
+    interface Decider {
+        Handling plan(Call call);
+
+        void executed(Task task);
+
+        default void unmodelled(String what) {}
+
+        /** The task has ended while its call waited. */
+        default void abandoned(Task task) {}
+
+        default void gone(Task task) {}
     }
 
-    List<Call> waiting() {
+    CallQueue(ProcessTree tree, Decider decider) {
+        this.tree = tree;
+        this.decider = decider;
+    }
+
+    List<Waiting> waiting() {
         return List.copyOf(waiting.values());
     }
 
-    /** Runs until the tree has ended, or is at rest with a call waiting. */
-    void settle() {
-        quiescence.restart();
-        int looks = 0;
-        while (tree.isAlive()) {
-            Event event = waiting.isEmpty() ? tree.await() : tree.poll();
-            if (event == null && quiescence.isReached()) {
-                event = tree.poll();
-                if (event == null) {
-                    return;
-                }
-            }
-            if (event != null) {
-                handle(event);
-                quiescence.restart();
-                looks = 0;
-            } else if (++looks < EAGER_LOOKS) {
-                Libc.call(Syscall.SCHED_YIELD, 0, 0, 0);
-            } else {
-                LockSupport.parkNanos(PAUSE_NANOS);
-            }
-        }
+    boolean isEmpty() {
+        return waiting.isEmpty();
     }
 
-    /** Gives the tree's other processes, if any will move by itself, the time to do so. Returns false if none will. */
-    boolean awaitMoverBesides(Task task) {
-        Event event = null;
-        if (quiescence.hasMoverBesides(task.pid)) {
-            LockSupport.parkNanos(10 * PAUSE_NANOS);
-        } else if ((event = tree.poll()) == null) {
-            return false;
-        }
-        if (event != null) {
-            handle(event);
-        }
-        settle();
-        return true;
+    @Nullable
+    Waiting of(Task task) {
+        return waiting.get(task);
     }
 
     /** Issues a waiting call with these registers. Returns its result, or null if the task ended instead. */
@@ -148,9 +119,9 @@ final class CallQueue {
     /** Decides on a call, and returns its step if it is one. Otherwise the call goes ahead. */
     Handling.@Nullable Step admit(Call call) {
         Task task = call.task();
-        Handling handling = planner.plan(call);
+        Handling handling = decider.plan(call);
         if (handling instanceof Handling.Step step) {
-            waiting.put(task, call);
+            waiting.put(task, new Waiting(call, step));
             return step;
         }
         waiting.remove(task);
@@ -159,19 +130,30 @@ final class CallQueue {
             task.resumeToSyscall();
             return null;
         }
-        if (handling instanceof Handling.Pass pass) {
+        if (handling instanceof Handling.Swap swap) {
+            returning.put(task, result -> task.set(swap.afterwards().apply(result)));
+            task.set(swap.issued());
+            task.resumeToSyscall();
+            return null;
+        }
+        if (handling instanceof Handling.Hold) {
+            return null;
+        }
+        if (handling instanceof Handling.Answer answer) {
+            task.set(call.registers().skipped(answer.result()));
+        } else if (handling instanceof Handling.Pass pass) {
             pass.bookkeeping().run();
         } else if (handling instanceof Handling.Refuse refuse) {
             refuse.bookkeeping().run();
             task.set(call.registers().skipped(-refuse.errno().number));
         } else if (handling instanceof Handling.Unmodelled unknown) {
-            unmodelled.accept(unknown.what());
+            decider.unmodelled(unknown.what());
         }
         task.resume();
         return null;
     }
 
-    private void handle(Event event) {
+    void handle(Event event) {
         Task task = event.task();
         switch (event.reason()) {
             case CALLING -> calling(task);
@@ -184,16 +166,17 @@ final class CallQueue {
                 task.resume();
             }
             case EXECUTED -> {
-                waiting.keySet().removeIf(other -> other.pid == task.pid);
-                Releases.executed(task);
+                List.copyOf(waiting.keySet()).stream()
+                        .filter(other -> other.pid == task.pid)
+                        .forEach(this::abandon);
+                returning.remove(task);
+                decider.executed(task);
                 task.resume();
             }
             case EXITING -> exiting(task);
             case GONE -> {
                 abandon(task);
-                if (!tree.hasProcess(task.pid) && planner.releases().holdsLastReference(task)) {
-                    unmodelled.accept("lost a lock when one of its processes was killed");
-                }
+                decider.gone(task);
             }
             case HANDLED -> {}
         }
@@ -204,10 +187,11 @@ final class CallQueue {
         if (registers == null) {
             return;
         }
-        Syscall syscall = Syscall.of(registers.number());
+        Syscall syscall =
+                HarmlessCalls.contains(registers.number()) ? Syscall.HARMLESS : Syscall.of(registers.number());
         boolean foreign = task.eventMessage() == SeccompFilter.FOREIGN_ABI;
         if (syscall == null || foreign) {
-            unmodelled.accept(
+            decider.unmodelled(
                     foreign
                             ? "made a 32-bit system call"
                             : "made system call " + registers.number() + ", which the driver does not know");
@@ -233,7 +217,7 @@ final class CallQueue {
     private void abandon(Task task) {
         returning.remove(task);
         if (waiting.remove(task) != null) {
-            unmodelled.accept("ended one of its threads or processes just before a file operation");
+            decider.abandoned(task);
         }
     }
 }

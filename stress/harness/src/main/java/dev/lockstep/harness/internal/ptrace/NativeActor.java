@@ -1,17 +1,20 @@
 package dev.lockstep.harness.internal.ptrace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.driver.ActorFailure;
 import dev.lockstep.harness.internal.driver.ActorProcess;
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Driver;
 import dev.lockstep.harness.internal.driver.Launch;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Outside;
+import dev.lockstep.harness.internal.driver.Pending;
 import dev.lockstep.harness.internal.driver.StepResult;
-import dev.lockstep.harness.internal.ptrace.calls.OutsideUses;
+import dev.lockstep.harness.internal.driver.Stretch;
 import dev.lockstep.harness.internal.ptrace.kernel.SeccompFilter;
 import dev.lockstep.harness.internal.ptrace.process.ShellCommand;
 import dev.lockstep.harness.internal.ptrace.process.TracedShell;
@@ -27,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,20 +46,22 @@ public final class NativeActor implements ActorProcess {
     private final TreeStepper stepper;
     private final Set<String> everUnmodelled = new HashSet<>();
     private final List<String> unmodelled = new ArrayList<>();
-    private boolean started;
-    private @Nullable Operation next;
+    private @Nullable List<Pending> next;
+    private TreeStepper.Turn turn = TreeStepper.Turn.OF_THE_OLDEST;
+    private Stretch stretch = Stretch.UNEVENTFUL;
     private @Nullable Outcome outcome;
 
     NativeActor(String command, Path directory, Launch launch) {
         Map<String, String> environment = environment(launch.root(), launch.out());
         this.launch = launch;
+        launch.world().clock().use();
         this.shell = new TracedShell(
                 new ShellCommand(command, directory, environment, file(launch, "stdout"), file(launch, "stderr")),
-                SeccompFilter.ACTOR);
-        this.stepper = new TreeStepper(
-                shell, launch.root(), new OutsideUses(launch.name(), launch.outside()), this::cannotModel);
+                SeccompFilter.ACTOR,
+                launch.world().deadline());
+        this.stepper = new TreeStepper(shell, launch, this::cannotModel);
         for (String kind : List.of("stdout", "stderr", "exit")) {
-            launch.outside().used(launch.name(), file(launch, kind).toString(), Outside.Access.CHANGE, false);
+            launch.world().outside().used(launch.name(), file(launch, kind).toString(), Outside.Access.CHANGE, false);
         }
     }
 
@@ -70,14 +76,18 @@ public final class NativeActor implements ActorProcess {
 
     @Override
     public @Nullable Operation pending() {
+        return strands().stream().findFirst().map(Pending::operation).orElse(null);
+    }
+
+    @Override
+    public List<Pending> strands() {
         if (outcome != null) {
-            return null;
+            return List.of();
         }
-        if (!started || !stepper.pendingIsUnchanged()) {
-            started = true;
+        if (next == null || !stepper.calls.root.linksAreUnchanged()) {
             advance(() -> StepResult.OK);
         }
-        if (next == null) {
+        if (requireNonNull(next).isEmpty()) {
             int code = shell.tree.exitCode();
             end(
                     new Outcome.Exited(
@@ -90,18 +100,52 @@ public final class NativeActor implements ActorProcess {
     }
 
     @Override
+    public void speak(Dialect dialect) {
+        stepper.calls.dialect = dialect;
+    }
+
+    @Override
+    public void turnTo(String strand, long horizon, boolean stalled) {
+        turn = new TreeStepper.Turn(strand, horizon, stalled);
+    }
+
+    @Override
     public StepResult grant() {
-        return advance(stepper::grant);
+        return step(stepper::grant);
     }
 
     @Override
     public StepResult fail(IoError error) {
-        return advance(() -> stepper.fail(error));
+        return step(taken -> stepper.fail(taken, error));
     }
 
     @Override
     public StepResult refuseDeadlock() {
-        return advance(stepper::refuseDeadlock);
+        return step(stepper::refuseDeadlock);
+    }
+
+    private StepResult step(Function<TreeStepper.Turn, StepResult> step) {
+        if (next == null) {
+            strands();
+        }
+        TreeStepper.Turn taken = turn;
+        turn = TreeStepper.Turn.OF_THE_OLDEST;
+        return advance(() -> step.apply(taken));
+    }
+
+    @Override
+    public boolean idleUntil(long time) {
+        return advance(() -> stepper.idleUntil(time));
+    }
+
+    @Override
+    public boolean keepsVirtualTime() {
+        return true;
+    }
+
+    @Override
+    public Stretch stretch() {
+        return stretch;
     }
 
     @Override
@@ -114,6 +158,7 @@ public final class NativeActor implements ActorProcess {
     @Override
     public void kill() {
         end(new Outcome.Killed(), KILLED_CODE);
+        stretch = new Stretch(0, false, true, false, stepper.calls.liveness.endAll(), Set.of());
     }
 
     private void end(Outcome how, int code) {
@@ -159,12 +204,13 @@ public final class NativeActor implements ActorProcess {
     }
 
     /** Takes a step and finds the next in one visit to the tracing thread, since a visit costs as much as a step. */
-    private StepResult advance(Supplier<StepResult> step) {
+    private <T> T advance(Supplier<T> step) {
         try {
             return shell.call(
                     () -> {
-                        StepResult result = step.get();
+                        T result = step.get();
                         next = stepper.pending();
+                        stretch = stepper.takeStretch();
                         return result;
                     },
                     launch.patience());

@@ -1,47 +1,106 @@
 package dev.lockstep.harness.internal.ptrace;
 
 import dev.lockstep.harness.internal.driver.Sight;
+import dev.lockstep.harness.internal.driver.VirtualClock;
+import dev.lockstep.harness.internal.driver.World;
+import dev.lockstep.harness.internal.ptrace.calls.Call;
+import dev.lockstep.harness.internal.ptrace.calls.Handling;
+import dev.lockstep.harness.internal.ptrace.kernel.Errno;
+import dev.lockstep.harness.internal.ptrace.kernel.SeccompFilter;
+import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
 import dev.lockstep.harness.internal.ptrace.process.ProcessTree;
-import dev.lockstep.harness.internal.ptrace.process.ProcessTree.Event;
 import dev.lockstep.harness.internal.ptrace.process.ShellCommand;
 import dev.lockstep.harness.internal.ptrace.process.Task;
 import dev.lockstep.harness.internal.ptrace.process.TracedShell;
+import dev.lockstep.harness.internal.ptrace.time.VirtualCalls;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** Runs a command that is not stepped, such as a set-up or a check. It is traced so that none of it outlives it. */
+/** Runs a command that is not stepped, such as a set-up or a check, in virtual time. None of it outlives its shell. */
 public final class Script {
-    private Script() {}
+    private static final List<Long> FILTER =
+            SeccompFilter.stoppingAt(Stream.of(VirtualCalls.ALL, Looks.CALLS, Set.of(Syscall.CONNECT))
+                    .flatMap(Set::stream)
+                    .toList());
 
-    public record Watched(int code, Sight sight) {}
+    private final ProcessTree tree;
+    private final VirtualClock clock;
+    private final VirtualCalls virtual;
+    private final Looks looks;
+    private final Settling settling;
+    private boolean connected;
 
-    /** Returns the exit code of the shell, and kills what it left in the background. */
-    public static int run(ShellCommand command, Duration patience) throws TimeoutException {
-        try (var shell = new TracedShell(command, List.of())) {
-            return shell.call(() -> runToExit(shell.tree, task -> {}), patience);
+    /** The exit code, and whose times and which listings the command saw. */
+    public record Finished(int code, Sight sight) {}
+
+    private Script(String name, TracedShell shell, VirtualClock clock) {
+        this.clock = clock;
+        tree = shell.tree;
+        virtual = new VirtualCalls(name, tree, shell.files, clock, what -> {});
+        looks = new Looks(shell.files);
+        var minder = new Minder();
+        settling = new Settling(tree, shell.files, new CallQueue(tree, minder), virtual.timers, minder);
+    }
+
+    /** The name seeds its random bytes. */
+    public static Finished run(String name, ShellCommand command, World world, Duration patience)
+            throws TimeoutException {
+        world.clock().use();
+        try (var shell = new TracedShell(command, FILTER, world.deadline())) {
+            return shell.call(() -> new Script(name, shell, world.clock()).runToExit(), patience)
+                    .orElseThrow(() -> new TimeoutException("slept for ever"));
         }
     }
 
-    /** Also finds out whose times and which listings the command saw. */
-    public static Watched watch(ShellCommand command, Duration patience) throws TimeoutException {
-        try (var shell = new TracedShell(command, Looks.FILTER)) {
-            Looks looks = new Looks(shell.files);
-            return shell.call(() -> new Watched(runToExit(shell.tree, looks::record), looks.sight()), patience);
+    private Optional<Finished> runToExit() {
+        settling.settle();
+        if (!settling.passTime(Long.MAX_VALUE, timer -> false)) {
+            return Optional.empty();
         }
+        clock.advanceTo(virtual.timers.now());
+        return Optional.of(new Finished(tree.exitCode(), looks.sight()));
     }
 
-    static int runToExit(ProcessTree tree, Consumer<Task> atCall) {
-        while (tree.isAlive() && tree.exitCode() < 0) {
-            Event event = tree.await();
-            if (event.reason() == ProcessTree.Reason.CALLING) {
-                atCall.accept(event.task());
+    private final class Minder implements CallQueue.Decider, Settling.Owner {
+        @Override
+        public Handling plan(Call call) {
+            if (call.syscall() == Syscall.CONNECT) {
+                return new Handling.Follow(result -> connected |= result == 0 || Errno.EINPROGRESS.is(result));
             }
-            if (event.reason() != ProcessTree.Reason.GONE && event.reason() != ProcessTree.Reason.HANDLED) {
-                event.task().resume();
-            }
+            looks.record(call);
+            return virtual.around(call, Handling.PASS);
         }
-        return tree.exitCode();
+
+        /** What one command of a set-up writes is older than what the next does. */
+        @Override
+        public void executed(Task task) {
+            virtual.executed(task);
+            clock.tickAt(virtual.timers.now());
+        }
+
+        @Override
+        public void unmodelled(String what) {
+            looks.loseTrack();
+        }
+
+        /** A set-up may tune a key derivation by timing it. */
+        @Override
+        public void computing(long nanos) {
+            virtual.computed(nanos);
+        }
+
+        @Override
+        public boolean isOver() {
+            return !tree.isAlive() || tree.exitCode() >= 0;
+        }
+
+        @Override
+        public boolean talksToAServer() {
+            return connected;
+        }
     }
 }

@@ -1,6 +1,8 @@
 package dev.lockstep.harness.internal.ptrace;
 
+import dev.lockstep.harness.internal.driver.Deadline;
 import dev.lockstep.harness.internal.ptrace.kernel.SeccompFilter;
+import dev.lockstep.harness.internal.ptrace.process.ProcessTree;
 import dev.lockstep.harness.internal.ptrace.process.ShellCommand;
 import dev.lockstep.harness.internal.ptrace.process.TracedShell;
 import java.nio.file.Files;
@@ -32,15 +34,25 @@ public final class Support {
             return refusal("/proc is not mounted");
         }
         Path nowhere = Path.of("/dev/null");
-        try (var shell =
-                new TracedShell(new ShellCommand(":", Path.of("/"), Map.of(), nowhere, nowhere), SeccompFilter.ACTOR)) {
-            int code = shell.call(() -> Script.runToExit(shell.tree, task -> {}), Duration.ofMinutes(2));
+        try (var shell = new TracedShell(
+                new ShellCommand(":", Path.of("/"), Map.of(), nowhere, nowhere), SeccompFilter.ACTOR, Deadline.NONE)) {
+            int code = shell.call(() -> runToExit(shell.tree), Duration.ofMinutes(2));
             return code == 0 ? Optional.empty() : refusal("a traced /bin/sh exited with code " + code);
         } catch (TimeoutException e) {
             return refusal("a traced /bin/sh did not finish");
         } catch (IllegalStateException | LinkageError e) {
             return refusal(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
         }
+    }
+
+    private static int runToExit(ProcessTree tree) {
+        while (tree.isAlive() && tree.exitCode() < 0) {
+            ProcessTree.Event event = tree.await();
+            if (event.reason() != ProcessTree.Reason.GONE && event.reason() != ProcessTree.Reason.HANDLED) {
+                event.task().resume();
+            }
+        }
+        return tree.exitCode();
     }
 
     private static Optional<String> refusal(String reason) {

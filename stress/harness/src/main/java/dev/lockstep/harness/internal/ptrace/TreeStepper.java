@@ -1,214 +1,230 @@
 package dev.lockstep.harness.internal.ptrace;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lockstep.harness.IoError;
-import dev.lockstep.harness.Op;
+import dev.lockstep.harness.internal.driver.ActorFailure;
+import dev.lockstep.harness.internal.driver.Dialect;
+import dev.lockstep.harness.internal.driver.Launch;
 import dev.lockstep.harness.internal.driver.Operation;
+import dev.lockstep.harness.internal.driver.Pending;
 import dev.lockstep.harness.internal.driver.StepResult;
-import dev.lockstep.harness.internal.ptrace.calls.Call;
-import dev.lockstep.harness.internal.ptrace.calls.Handling;
-import dev.lockstep.harness.internal.ptrace.calls.OutsideUses;
-import dev.lockstep.harness.internal.ptrace.calls.Planner;
-import dev.lockstep.harness.internal.ptrace.calls.WatchedRoot;
+import dev.lockstep.harness.internal.driver.Stretch;
+import dev.lockstep.harness.internal.driver.VirtualClock;
+import dev.lockstep.harness.internal.ptrace.CallQueue.Waiting;
 import dev.lockstep.harness.internal.ptrace.kernel.Errno;
-import dev.lockstep.harness.internal.ptrace.kernel.Registers;
-import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
-import dev.lockstep.harness.internal.ptrace.process.OpenFile;
 import dev.lockstep.harness.internal.ptrace.process.ProcessTree;
 import dev.lockstep.harness.internal.ptrace.process.Task;
 import dev.lockstep.harness.internal.ptrace.process.TracedShell;
-import java.nio.file.Path;
-import java.util.HashSet;
+import dev.lockstep.harness.internal.ptrace.time.Timer;
+import dev.lockstep.harness.internal.ptrace.time.Timers;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Presents a tree of processes as one sequence of steps. It runs on the tree's tracing thread. */
+/** Presents a tree of processes as strands of steps. It runs on the tree's tracing thread. */
 final class TreeStepper {
-    private static final StepResult WAITS = StepResult.failed("blocked, while the rest of the actor goes on");
+    /** A runtime may wait this long for itself, in some runs and not in others. */
+    private static final long SHORTEST_SURE_SLEEP = TimeUnit.MILLISECONDS.toNanos(20);
 
+    private static final Operation START = Operation.gate(Operation.START);
+    private static final Operation TIMERS = Operation.gate("for a timer");
+
+    final ActorCalls calls;
     private final ProcessTree tree;
-    private final WatchedRoot root;
-    private final Planner planner;
-    private final CallQueue queue;
-    private final Consumer<String> unmodelled;
-    /** Tasks whose lock was refused since the actor last got anywhere. */
-    private final Set<Task> blocked = new HashSet<>();
-
-    private @Nullable Call next;
+    private final StepCalls steps;
+    private final Timers timers;
+    private final VirtualClock clock;
+    private final Set<Dialect.Option> needs = EnumSet.noneOf(Dialect.Option.class);
+    private Turn turn = Turn.OF_THE_OLDEST;
+    private boolean started;
     private boolean exited;
+    private boolean slept;
+    private boolean futile;
+    private boolean hadTimers;
+    private @Nullable Task stepped;
 
-    TreeStepper(TracedShell shell, Path root, OutsideUses outside, Consumer<String> unmodelled) {
-        this.tree = shell.tree;
-        this.root = new WatchedRoot(root, shell.files, outside);
-        this.planner = new Planner(tree, this.root, shell.files, outside, unmodelled);
-        this.queue = new CallQueue(tree, shell.files, planner, unmodelled);
-        this.unmodelled = unmodelled;
-        tree.report(tid -> outside.all().started(outside.actor(), tid), unmodelled);
+    /** Whose step comes next. With no strand it is the oldest thread's. */
+    record Turn(@Nullable String strand, long horizon, boolean stalled) {
+        static final Turn OF_THE_OLDEST = new Turn(null, Long.MAX_VALUE, false);
     }
 
-    @Nullable
-    Operation pending() {
-        Handling.Step step = nextStep();
-        if (step != null) {
-            return step.operation();
+    TreeStepper(TracedShell shell, Launch launch, Consumer<String> unmodelled) {
+        tree = shell.tree;
+        clock = launch.world().clock();
+        calls = new ActorCalls(shell, launch, unmodelled);
+        steps = new StepCalls(tree, calls, launch.world().lives());
+        timers = calls.virtual.timers;
+    }
+
+    /** Brings the tree to its next steps, and returns them. */
+    List<Pending> pending() {
+        if (!started && calls.dialect.has(Dialect.Option.LATE)) {
+            return List.of(new Pending(Pending.FIRST_STRAND, START, timers.now(), false, false));
         }
-        if (planner.hasLockInFlight()) {
-            unmodelled.accept("sent a locked descriptor that none of its own processes received");
-        }
-        return exited ? null : Operation.exit();
-    }
-
-    /** Whether {@link #pending} would say the same again. This alone need not run on the tracing thread. */
-    boolean pendingIsUnchanged() {
-        return next == null || root.linksAreUnchanged();
-    }
-
-    private Handling.@Nullable Step nextStep() {
-        for (boolean offered = next != null; ; offered = false) {
-            if (next == null) {
-                queue.settle();
-                next = choose();
-            }
-            if (next == null) {
-                return null;
-            }
-            root.forgetLinks();
-            Handling.Step step = queue.admit(next);
-            if (step != null) {
-                return step;
-            }
-            if (offered) {
-                unmodelled.accept("had a call that stopped being a step while it waited for its turn");
-            }
-            next = null;
-        }
-    }
-
-    private @Nullable Call choose() {
-        List<Call> waiting = tree.isAlive() ? queue.waiting() : List.of();
-        if (waiting.size() > 1) {
-            unmodelled.accept("had two file operations ready at once, in a pipeline or in threads,"
-                    + " and only one of their orders was tried");
-        }
-        return waiting.stream()
-                .filter(call -> !blocked.contains(call.task()))
-                .findFirst()
-                .orElse(waiting.isEmpty() ? null : waiting.get(0));
-    }
-
-    StepResult grant() {
-        Handling.Step step = nextStep();
-        if (step == null) {
-            exited = true;
-            return StepResult.OK;
-        }
-        Call call = take();
-        if (call.syscall() == Syscall.EXIT_GROUP) {
-            StepResult result = step.conclusion().apply(0);
-            exited = step.operation().equals(Operation.exit());
-            queue.release(call, call.registers(), () -> !tree.hasProcess(call.task().pid));
-            blocked.clear();
-            return result;
-        }
-        return run(call, step, step.issued());
-    }
-
-    StepResult fail(IoError error) {
-        Handling.Step step = Objects.requireNonNull(nextStep(), "an exit cannot fail");
-        Call call = take();
-        Optional<OpenFile.Description> filled = call.task().descriptors.select(descriptor -> true).stream()
-                .filter(file -> error == IoError.ENOSPC
-                        && file.handle == step.operation().handle())
-                .map(file -> file.description)
-                .findFirst();
-        Registers half =
-                filled.isPresent() && !filled.get().diskFull && step.operation().op() == Op.WRITE ? halved(call) : null;
-        filled.ifPresent(file -> file.diskFull = true);
-        if (half == null) {
-            return refuse(call, Errno.valueOf(error.name()));
-        }
-        StepResult result = run(call, step, half);
-        filled.orElseThrow().cutShort = result.tookEffect();
-        return result.tookEffect() ? StepResult.SHORT_WRITE : result;
-    }
-
-    StepResult refuseDeadlock() {
-        return refuse(take(), Errno.EDEADLK);
-    }
-
-    private StepResult refuse(Call call, Errno errno) {
-        queue.release(call, call.registers().skipped(-errno.number), () -> true);
-        blocked.clear();
-        return StepResult.failed(errno.name());
-    }
-
-    private Call take() {
-        Call call = Objects.requireNonNull(next);
-        next = null;
-        return call;
-    }
-
-    private StepResult run(Call call, Handling.Step step, Registers issued) {
-        Task task = call.task();
-        Long returned = queue.run(call, issued);
-        if (returned == null) {
-            blocked.clear();
-            if (call.syscall() == Syscall.EXECVE || call.syscall() == Syscall.EXECVEAT) {
-                return step.conclusion().apply(0);
-            }
-            unmodelled.accept("lost a process to a signal while it waited for its turn");
-            return StepResult.OK;
-        }
-        StepResult result = step.conclusion().apply(returned);
-        boolean refused = result.equals(StepResult.BLOCKED);
-        // Compilers rely on the kernel to leave the argument registers as they were.
-        task.set(
-                refused || step.preliminary()
-                        ? call.registers().rewound()
-                        : call.registers().withResult(returned));
-        task.resume();
-        if (!refused) {
-            blocked.clear();
-            return result;
-        }
-        blocked.add(task);
-        StepResult waits = restGoesOn(task) ? WAITS : result;
-        if (planner.hasTimer()) {
-            unmodelled.accept("waited for a lock with a timer running, and no schedule lets a timer fire");
-        }
-        return waits;
-    }
-
-    /** An actor is blocked only if all of it is: a background job may yet do something, or release that very lock. */
-    private boolean restGoesOn(Task refused) {
-        queue.settle();
+        started = true;
         do {
-            if (!tree.isAlive() || queue.waiting().stream().anyMatch(call -> !blocked.contains(call.task()))) {
-                return true;
+            calls.settling.settle();
+            calls.strands.name(calls.queue.waiting());
+            fireDue(timer -> !timers.isOwn(timer) || turn.stalled());
+            sleepOn();
+        } while (!calls.replan());
+        calls.strands.name(calls.queue.waiting());
+        if (!tree.isAlive()) {
+            return end();
+        }
+        List<Pending> pending = new ArrayList<>();
+        for (Waiting waiting : calls.queue.waiting()) {
+            String strand = calls.strands.of(waiting);
+            boolean isNew = calls.strands.isRenewed(strand);
+            if (isNew) {
+                calls.refused.remove(waiting.call().task());
             }
-        } while (queue.awaitMoverBesides(refused));
-        next = queue.waiting().stream()
-                .filter(call -> call.task().equals(refused))
+            pending.add(new Pending(strand, waiting.step().operation(), timers.now(), slept && isNew, isNew));
+        }
+        nextTimer().ifPresent(time -> pending.add(new Pending(Pending.TIMER_STRAND, TIMERS, time, true, false)));
+        return pending;
+    }
+
+    private List<Pending> end() {
+        if (calls.planner.hasLockInFlight()) {
+            calls.unmodelled("sent a locked descriptor that none of its own processes received");
+        }
+        return exited
+                ? List.of()
+                : List.of(new Pending(calls.strands.freeName(), Operation.exit(), timers.now(), slept, true));
+    }
+
+    /** What a timer that was no choice brings about shows that the search should have had the choice. */
+    private void fireDue(Predicate<Timer> wanted) {
+        boolean besideOthers = !calls.queue.isEmpty();
+        calls.settling.fireDue(timer -> wanted.test(timer) && !timers.isOwn(timer) && !timer.sendsSignal());
+        if (besideOthers && calls.strands.differFrom(calls.queue.waiting())) {
+            needs.add(Dialect.Option.TIMERS);
+        }
+        calls.settling.fireDue(wanted);
+    }
+
+    /** A tree with no call waiting has nothing to race, so its time runs on at once. */
+    private void sleepOn() {
+        if (!calls.queue.isEmpty() || !tree.isAlive()) {
+            return;
+        }
+        long since = timers.now();
+        boolean mapsUnseen =
+                tree.tasks().stream().anyMatch(task -> task.lineage.hasThreads && !task.descriptors.maps.isEmpty());
+        boolean woke = calls.settling.passTime(Long.MAX_VALUE, timer -> {
+            slept |= timer.kind == Timer.Kind.SLEEP || timer.kind == Timer.Kind.SIGNAL;
+            return !calls.queue.isEmpty();
+        });
+        if (!woke) {
+            throw new ActorFailure(
+                    "went on sleeping for years, with no file operation and no exit. It may have left a background job.");
+        }
+        if (mapsUnseen && !slept && timers.now() - since >= SHORTEST_SURE_SLEEP) {
+            calls.unmodelled(
+                    "slept in a program with threads and a shared map, where no step parts what it did before and after");
+        }
+        slept |= timers.now() - since >= SHORTEST_SURE_SLEEP;
+    }
+
+    /** When the timers' own strand can move, if there is one. Version 1 only let a blocked actor's sleeps end. */
+    private OptionalLong nextTimer() {
+        boolean blocked = calls.queue.waiting().stream()
+                .allMatch(waiting -> calls.refused.contains(waiting.call().task()));
+        Optional<Timer> own = timers.first(timer -> timer.deadline < Settling.END_OF_TIME
+                && (calls.dialect.isPaced()
+                        ? timers.isOwn(timer) || (blocked && timer.sendsSignal())
+                        : blocked && timer.kind == Timer.Kind.SLEEP));
+        if (calls.dialect.has(Dialect.Option.TIMERS)
+                && !futile
+                && tree.tasks().stream().anyMatch(task -> task.lineage.hasThreads)) {
+            return OptionalLong.of(timers.now());
+        }
+        return own.stream()
+                .mapToLong(timer -> Math.max(timers.now(), timer.deadline))
+                .findFirst();
+    }
+
+    StepResult grant(Turn taken) {
+        boolean starts = !started;
+        Waiting waiting = begin(taken);
+        if (starts) {
+            return StepResult.OK;
+        }
+        if (Pending.TIMER_STRAND.equals(taken.strand())) {
+            futile = !runTimers(taken.horizon());
+            return futile ? StepResult.failed("nothing came of it") : StepResult.OK;
+        }
+        exited = waiting == null ? !tree.isAlive() : waiting.step().operation().equals(Operation.exit());
+        return waiting == null ? StepResult.OK : steps.grant(waiting);
+    }
+
+    StepResult fail(Turn taken, IoError error) {
+        return steps.fail(requireNonNull(begin(taken), "an exit cannot fail"), error);
+    }
+
+    StepResult refuseDeadlock(Turn taken) {
+        return steps.refuse(requireNonNull(begin(taken)), Errno.EDEADLK);
+    }
+
+    /** Returns the call whose turn it is, once the actor's time has caught up with the schedule's. */
+    private @Nullable Waiting begin(Turn taken) {
+        Waiting waiting = calls.queue.waiting().stream()
+                .filter(each -> taken.strand() == null || calls.strands.of(each).equals(taken.strand()))
                 .findFirst()
                 .orElse(null);
-        return next == null;
+        turn = taken;
+        started = true;
+        slept = false;
+        futile = false;
+        stepped = waiting == null ? null : waiting.call().task();
+        hadTimers = !timers.isEmpty();
+        calls.strands.beginStep(
+                waiting == null ? Objects.toString(taken.strand(), Pending.FIRST_STRAND) : calls.strands.of(waiting));
+        timers.beginStep(clock.now());
+        if (stepped == null) {
+            return null;
+        }
+        // A signal would take the step away. It comes afterwards, as if during the call.
+        fireDue(timer -> !timer.sendsSignal() && (!timers.isOwn(timer) || taken.stalled()));
+        timers.allowPauses();
+
+        return calls.queue.of(stepped);
     }
 
-    /** The write with the second half of its bytes left out, or null if it cannot be cut. */
-    private static @Nullable Registers halved(Call call) {
-        Registers whole = call.registers();
-        return switch (call.syscall()) {
-            case WRITE, PWRITE -> call.longAt(2) < 2 ? null : whole.withArgument(2, call.longAt(2) / 2);
-            case WRITEV, PWRITEV, PWRITEV2 -> halvedVector(call);
-            default -> null;
-        };
+    /** A signal counts even if no call comes of it, since its handler may have set a flag. */
+    private boolean runTimers(long horizon) {
+        return calls.settling.passTime(
+                horizon, timer -> timer.kind == Timer.Kind.SIGNAL || calls.strands.differFrom(calls.queue.waiting()));
     }
 
-    // Whole buffers only: Go's stacks have no free space in which to describe part of one.
-    private static @Nullable Registers halvedVector(Call call) {
-        return call.intAt(2) < 2 ? null : call.registers().withArgument(2, call.intAt(2) / 2);
+    /** Returns whether any timer is left. */
+    boolean idleUntil(long time) {
+        calls.strands.beginStep(Pending.TIMER_STRAND);
+        slept = runTimers(time);
+        return slept
+                || timers.first(timer -> timer.deadline < Settling.END_OF_TIME).isPresent();
+    }
+
+    /** Returns, once, what has happened since the last step. */
+    Stretch takeStretch() {
+        var stretch = new Stretch(
+                steps.detail(),
+                calls.virtual.takeClockWasRead() || hadTimers || !timers.isEmpty(),
+                stepped != null && !tree.isRunning(stepped),
+                futile,
+                calls.liveness.takeChanged(),
+                Set.copyOf(needs));
+        needs.clear();
+        return stretch;
     }
 }

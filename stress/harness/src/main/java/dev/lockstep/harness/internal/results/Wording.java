@@ -6,6 +6,7 @@ import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.explore.Bound;
 import dev.lockstep.harness.internal.explore.Progress;
 import dev.lockstep.harness.internal.explore.Summary;
+import dev.lockstep.harness.internal.trace.Remark;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -29,9 +30,7 @@ public final class Wording {
             case VACUOUS -> "no actor succeeded or changed a file in any schedule, so nothing was raced";
             case TIME_BUDGET -> "the time budget ran out";
             case SCHEDULE_BUDGET -> "the schedule budget ran out";
-            case LONG_SCHEDULE ->
-                "one schedule took the whole time budget, and " + actor + " was at " + gap.detail()
-                        + "; give a retry loop a bound, or raise --time";
+            case LONG_SCHEDULE -> "one schedule took most of the time budget, and " + actor + " was at " + gap.detail();
             case ONE_SCHEDULE -> "only one schedule was replayed";
         };
     }
@@ -58,6 +57,16 @@ public final class Wording {
             return "each-step invariants met every state of each " + each.glob()
                     + each.ignoring().stream().map(glob -> " without " + glob).collect(Collectors.joining())
                     + " but not of the whole root";
+        } else if (bound instanceof Bound.Stalls stalls) {
+            return stalls.longest().isZero()
+                    ? "no stalls"
+                    : "stalls up to " + Remark.words(stalls.longest().toNanos());
+        } else if (bound instanceof Bound.Granularity granularity) {
+            return switch (granularity.of()) {
+                case MAPS -> "maps at system-call granularity";
+                case LONG_LOOPS -> "retry loops counted up to 1000 rounds";
+                default -> "threads at file-operation granularity";
+            };
         } else if (bound instanceof Bound.Replayed replayed) {
             return replayed.modelledKill() ? "replay with a modelled kill" : "replay";
         }

@@ -5,12 +5,18 @@ import dev.lockstep.harness.Note;
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.driver.ActorFailure;
 import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.driver.Modelled;
 import dev.lockstep.harness.internal.driver.StepResult;
 import dev.lockstep.harness.internal.footprint.Aspects;
 import dev.lockstep.harness.internal.footprint.Footprint;
 import dev.lockstep.harness.internal.footprint.Mark;
 import dev.lockstep.harness.internal.footprint.Marks;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -31,7 +37,7 @@ public final class Aftermath {
         List<Member> left =
                 run.members.stream().filter(member -> !member.hasEnded()).toList();
         for (Member member : left) {
-            if (!isStillBlocked(member)) {
+            if (!member.live.stream().allMatch(Aftermath::isStillStuck)) {
                 run.gap(new Gap(Gap.Kind.UNMODELLED, member.name, "waited for a lock that was released with no step"));
                 return false;
             }
@@ -40,15 +46,18 @@ public final class Aftermath {
             throw new Trouble(
                     Finding.Kind.DEADLOCK,
                     left.stream()
-                            .map(member -> member.name + " waits at " + member.lastStep)
+                            .map(member -> member.name
+                                    + (member.isBlocked() ? " waits at " : " retries for ever, last at ")
+                                    + member.lastStep)
                             .collect(Collectors.joining(", ", "Deadlock: ", "")));
         }
         return true;
     }
 
-    private static boolean isStillBlocked(Member member) {
+    private static boolean isStillStuck(Strand strand) {
         try {
-            return member.process.grant().equals(StepResult.BLOCKED);
+            strand.member.process.turnTo(strand.name, 0, false);
+            return strand.waiting || strand.member.process.grant().equals(StepResult.BLOCKED);
         } catch (ActorFailure afterItGotTheLock) {
             return false;
         }
@@ -63,6 +72,39 @@ public final class Aftermath {
         }
     }
 
+    /** Whatever sets a file's time next, such as a check, comes after every step so far. */
+    public void letTimePass() {
+        run.world.clock().letTimePass();
+    }
+
+    /** Call it once the run is over, however it has ended. */
+    public Pacing pacing() {
+        Set<Modelled> modelled = new HashSet<>(run.modelled);
+        if (run.footprints().hasSharedMaps()) {
+            modelled.add(Modelled.MAPS);
+        }
+        Member longest = run.members.stream()
+                .max(Comparator.comparingLong(member -> member.heldUp))
+                .orElse(null);
+        return new Pacing(
+                modelled,
+                run.wishes,
+                run.members.stream()
+                        .filter(member -> !member.process.keepsVirtualTime())
+                        .map(member -> member.name)
+                        .toList(),
+                run.members.stream()
+                        .filter(member -> member.startWasTimely)
+                        .map(member -> member.name)
+                        .toList(),
+                longest == null ? "" : longest.name,
+                Duration.ofNanos(longest == null ? 0 : longest.heldUp));
+    }
+
+    public boolean killModelled() {
+        return run.killModelled;
+    }
+
     public void audit() {
         run.footprints().audit();
     }
@@ -71,8 +113,10 @@ public final class Aftermath {
     public Aspects aspects(List<Event> events) {
         Aspects aspects = new Aspects();
         run.footprints().describeFiles(aspects);
+        Map<Integer, Long> byTask = new HashMap<>();
+        events.forEach(event -> byTask.merge(event.task(), event.trait(), Footprint::key));
         long[] steps = new long[run.members.size()];
-        events.forEach(event -> steps[event.task()] = Footprint.key(steps[event.task()], event.trait()));
+        byTask.forEach((task, hash) -> steps[run.actorOf(task)] += hash);
         List<Note> notes = run.trace().notes();
         for (int task = 0; task < steps.length; task++) {
             Member member = run.members.get(task);

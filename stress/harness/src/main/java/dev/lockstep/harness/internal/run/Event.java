@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.run;
 import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.Step;
 import dev.lockstep.harness.internal.footprint.Footprint;
+import dev.lockstep.harness.internal.trace.Schedule;
 import java.util.BitSet;
 
 /**
@@ -10,10 +11,29 @@ import java.util.BitSet;
  *
  * @param signature is the same whenever the same steps are replayed
  * @param trait is the same in every schedule that is equivalent to this one
- * @param enabledAfter the tasks that can move next. A step can block its own task and wake others, but never block
- *     another, which the reductions rely on.
+ * @param enabledAfter the tasks that can move next. A step can block its own task and wake others. It cuts another
+ *     off only by ending its process, or by using up the time for which others may be held up.
  */
-public record Event(Choice choice, Step step, long signature, long trait, Footprint footprint, BitSet enabledAfter) {
+public record Event(
+        Choice choice, Step step, long signature, long trait, Footprint footprint, BitSet enabledAfter, Timing timing) {
+    /**
+     * How a step stands to time.
+     *
+     * @param task its task's name in a schedule
+     * @param actor the index of its actor
+     * @param subject is watched if a stall just before such a step matters
+     * @param timely whether its actor then read a clock or had a timer running
+     * @param preempts whether the task that moved before could have gone on
+     * @param idleSince if the task has only marked time since some step, that step's index; else {@link #BUSY}
+     */
+    public record Timing(String task, int actor, long subject, boolean timely, boolean preempts, int idleSince) {
+        public static final int BUSY = -1;
+    }
+
+    public Schedule.Turn turn() {
+        return new Schedule.Turn(timing.task(), 1, choice.move());
+    }
+
     public int task() {
         return choice.task();
     }

@@ -1,7 +1,6 @@
 package dev.lockstep.harness.internal.run;
 
 import dev.lockstep.harness.Note;
-import dev.lockstep.harness.Op;
 import dev.lockstep.harness.Step;
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Operation;
@@ -9,11 +8,13 @@ import dev.lockstep.harness.internal.driver.Operation.Flag;
 import dev.lockstep.harness.internal.footprint.Effect;
 import dev.lockstep.harness.internal.trace.LockSpan;
 import dev.lockstep.harness.internal.trace.RecordedTrace;
+import dev.lockstep.harness.internal.trace.Remark;
 import dev.lockstep.harness.internal.trace.Schedule;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 
 /** The steps and notes of a run, with paths as a trace shows them. */
 final class Journal {
@@ -22,8 +23,10 @@ final class Journal {
     private final List<Step> steps = new ArrayList<>();
     private final List<Note> notes = new ArrayList<>();
     private final List<Schedule.Turn> moves = new ArrayList<>();
+    private final List<Remark> remarks = new ArrayList<>();
+    private final List<String> columns = new ArrayList<>();
     private int version = 1;
-    private boolean unsorted;
+    private boolean hadSortableListing;
 
     Journal(Path root) {
         this.root = root;
@@ -42,15 +45,44 @@ final class Journal {
         notes.add(new Note(actor, text, afterStep));
     }
 
-    Step step(String actor, Operation operation, String result, Effect effect) {
-        Step step = preview(actor, operation, result, effect);
+    void later(String actor, long nanos) {
+        if (nanos >= TimeUnit.MILLISECONDS.toNanos(1)) {
+            remarks.add(new Remark(actor, Remark.words(nanos) + " later", steps.size(), 0));
+        }
+    }
+
+    /** Puts one line in the place of all that an actor has done after so many steps of the trace. */
+    void fold(String actor, int kept, String text) {
+        int hides = (int) steps.stream()
+                .skip(kept)
+                .filter(step -> step.actor().equals(actor))
+                .count();
+        remarks.removeIf(remark -> remark.actor().equals(actor) && remark.afterStep() >= kept && remark.hides() == 0);
+        Remark last = remarks.isEmpty() ? null : remarks.get(remarks.size() - 1);
+        if (last != null && last.actor().equals(actor) && last.afterStep() >= kept) {
+            hides += remarks.remove(remarks.size() - 1).hides();
+        }
+        remarks.add(new Remark(actor, text, steps.size(), hides));
+    }
+
+    Step step(Strand strand, Operation operation, String result, Effect effect) {
+        columns.add(strand.next.isTimer() ? strand.member.name : strand.fullName());
+        Step step = preview(strand.member.name, operation, result, effect);
         steps.add(step);
         return step;
     }
 
     Step preview(String actor, Operation operation, String result, Effect effect) {
+        return numbered(steps.size() + 1, actor, operation, result, effect);
+    }
+
+    Step asLast(String actor, Operation operation, String result, Effect effect) {
+        return numbered(steps.size(), actor, operation, result, effect);
+    }
+
+    private Step numbered(int number, String actor, Operation operation, String result, Effect effect) {
         return new Step(
-                steps.size() + 1,
+                number,
                 actor,
                 operation.op(),
                 shownPath(operation),
@@ -62,11 +94,16 @@ final class Journal {
 
     /** Adds to the schedule, which names a dialect only once a step needs it. */
     void chose(Schedule.Turn move, Operation pending, Dialect spoken) {
+        hadSortableListing |= pending.has(Flag.SORTS);
         if (pending.version() <= spoken.version()) {
             moves.add(move);
             version = Math.max(version, pending.has(Flag.OPENS_ONLY) ? spoken.version() : pending.version());
         }
-        unsorted |= spoken.unsorted();
+    }
+
+    /** Says that the schedule has come to depend on strands or on the pace. */
+    void needs(Dialect spoken) {
+        version = Math.max(version, spoken.has(Dialect.Option.SCRIPTED) ? 1 : spoken.version());
     }
 
     String describe(Operation operation) {
@@ -74,7 +111,7 @@ final class Journal {
     }
 
     private String shownPath(Operation operation) {
-        return operation.op() == Op.PAUSE ? operation.path() : relative(operation.path());
+        return operation.namesAFile() ? relative(operation.path()) : operation.path();
     }
 
     private String relative(String path) {
@@ -85,13 +122,15 @@ final class Journal {
         return relative.isEmpty() && !path.isEmpty() ? "." : relative;
     }
 
-    RecordedTrace trace(List<String> actors, List<LockSpan> locks) {
+    RecordedTrace trace(List<String> actors, Dialect spoken, List<LockSpan> locks) {
         return new RecordedTrace(
                 actors,
                 List.copyOf(steps),
+                List.copyOf(columns),
                 List.copyOf(notes),
+                List.copyOf(remarks),
                 List.copyOf(moves),
-                new Dialect(version, unsorted),
+                (hadSortableListing ? spoken : spoken.without(Dialect.Option.UNSORTED)).withVersion(version),
                 locks);
     }
 }

@@ -3,33 +3,41 @@ package dev.lockstep.harness.internal.run;
 import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.driver.ActorProcess;
-import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.footprint.Footprint;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What a run knows of one actor. */
 final class Member {
+    final int index;
     final String name;
     final ActorProcess process;
+    final Retries retries = new Retries();
+
+    /** All that it has had, by their names within it. */
+    final Map<String, Strand> strands = new HashMap<>();
+
+    /** Those that are at a step, the oldest thread's first. */
+    List<Strand> live = List.of();
+
+    /** Those that its last step led to. */
+    List<Strand> successors = List.of();
+
     Outcome outcome = new Outcome.Running();
-    int stepsTaken;
     boolean faulted;
     boolean outcomeSeen;
     String lastStep = "none";
 
-    /** The step before which it stopped, as it was then. */
-    @Nullable
-    Operation next;
+    /** For how long it could have moved and did not. */
+    long heldUp;
 
-    /** The footprint of its last step, if that was refused a lock and must wait. */
-    @Nullable
-    Footprint refused;
+    /** Whether it read a clock or set a timer before its first step. */
+    boolean startWasTimely;
 
-    /** Whether no step since has released that lock. */
-    boolean blocked;
-
-    Member(String name, ActorProcess process) {
+    Member(int index, String name, ActorProcess process) {
+        this.index = index;
         this.name = name;
         this.process = process;
     }
@@ -38,8 +46,13 @@ final class Member {
         return !(outcome instanceof Outcome.Running);
     }
 
-    boolean canMove() {
-        return !hasEnded() && !blocked;
+    boolean isBlocked() {
+        return !live.isEmpty() && live.stream().allMatch(strand -> strand.blocked);
+    }
+
+    /** Names one of its resources. */
+    long part(String what) {
+        return Footprint.key(index, what);
     }
 
     Trouble trouble(Finding.Kind kind, String problem) {

@@ -33,9 +33,14 @@ public final class BoundedDpor extends TreeSearch {
     }
 
     @Override
+    boolean mayBranch(Node node) {
+        return node.preemptions < bound;
+    }
+
+    @Override
     void race(int earlier, int later) {
         Node node = path.get(earlier);
-        if (node.preemptions < bound && node.owedSteps == 0) {
+        if (mayBranch(node) && node.owedSteps == 0) {
             node.wanted.or(node.offer.tasks());
         }
     }
@@ -45,7 +50,10 @@ public final class BoundedDpor extends TreeSearch {
         int task = taken.task(index);
         int end = index + 1;
         while (task != path.get(index).last && end < path.size() && taken.task(end) == task) {
-            if (path.get(end).hasAlternatives(task)) {
+            if (!path.get(end).lastCanGoOn()) {
+                break;
+            }
+            if (path.get(end).hasAlternatives(task) || path.get(end).marksTime) {
                 return List.of();
             }
             end++;

@@ -13,6 +13,11 @@ public final class BruteForce extends TreeSearch {
 
     @Override
     boolean triesAll(Node node) {
+        return mayBranch(node);
+    }
+
+    @Override
+    boolean mayBranch(Node node) {
         return !node.lastCanGoOn() || node.preemptions < bound;
     }
 

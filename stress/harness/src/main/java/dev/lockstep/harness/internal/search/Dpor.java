@@ -17,6 +17,11 @@ public final class Dpor extends TreeSearch {
         return false;
     }
 
+    @Override
+    boolean mayBranch(Node node) {
+        return true;
+    }
+
     /** Makes sure that some task is tried before the earlier step that can begin a schedule with the later one first. */
     @Override
     void race(int earlier, int later) {

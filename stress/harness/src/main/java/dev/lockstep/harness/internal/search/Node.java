@@ -33,6 +33,12 @@ final class Node {
     /** How many more steps the last task must take before a switch gives anything new. */
     int owedSteps;
 
+    /** Whether it lies within a round that only repeats one, where another choice would give nothing new. */
+    boolean sealed;
+
+    /** Whether the current choice only marks time. Its schedules are then cut short, so it must not sleep. */
+    boolean marksTime;
+
     /** The steps on which the current choice will sleep. */
     List<Footprint> sleepsOn = List.of();
 
@@ -50,10 +56,10 @@ final class Node {
 
     /** Returns whether choosing another task than the last is a preemption. */
     boolean lastCanGoOn() {
-        return offer.canMove(last);
+        return offer.canGoOn(last);
     }
 
-    private boolean isAwake(Choice choice) {
+    boolean isAwake(Choice choice) {
         return sleepers.stream()
                 .noneMatch(sleeper -> sleeper.isAsleep() && sleeper.choice().equals(choice));
     }
@@ -79,7 +85,7 @@ final class Node {
         if (awake.isEmpty()) {
             return false;
         }
-        Choice first = new Offer(awake, offer.uncounted()).carryOn(last);
+        Choice first = offer.only(awake).carryOn(last);
         if (!choicesOf(first.task()).allMatch(this::isAwake)) {
             wanted.or(offer.tasks());
         }
@@ -89,13 +95,14 @@ final class Node {
 
     Optional<Choice> untried() {
         return offer.choices().stream()
-                .filter(choice -> wanted.get(choice.task()) && !tried.contains(choice) && isAwake(choice))
+                .filter(choice -> !sealed && wanted.get(choice.task()) && !tried.contains(choice) && isAwake(choice))
                 .findFirst();
     }
 
     void choose(Choice choice) {
         wanted.set(choice.task());
         tried.add(choice);
+        marksTime = false;
     }
 
     Choice chosen() {

@@ -1,9 +1,10 @@
 package dev.lockstep.harness.internal.search;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lockstep.harness.internal.run.Choice;
 import dev.lockstep.harness.internal.run.Event;
 import dev.lockstep.harness.internal.run.Offer;
-import dev.lockstep.harness.internal.trace.Move;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -67,7 +68,7 @@ public final class Pct implements Strategy {
                 .forEach(task -> byPriority.add(random.nextInt(byPriority.size() + 1), task));
         int task = byPriority.stream().filter(offer::canMove).findFirst().orElseThrow();
         for (Choice choice : offer.choices()) {
-            if (choice.task() == task && Move.isFault(choice.move())) {
+            if (choice.task() == task && !choice.equals(offer.usual(task))) {
                 Site site = new Site(choice, stepsTaken.getOrDefault(task, 0));
                 sites.add(site);
                 if (site.equals(fault)) {
@@ -75,7 +76,7 @@ public final class Pct implements Strategy {
                 }
             }
         }
-        return offer.carryOn(task);
+        return requireNonNull(offer.usual(task));
     }
 
     @Override

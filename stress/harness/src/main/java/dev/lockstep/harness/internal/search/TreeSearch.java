@@ -6,9 +6,12 @@ import dev.lockstep.harness.internal.run.Choice;
 import dev.lockstep.harness.internal.run.Event;
 import dev.lockstep.harness.internal.run.Offer;
 import dev.lockstep.harness.internal.run.Trouble;
+import dev.lockstep.harness.internal.trace.Move;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * A depth-first search of the one tree that holds every choice, faults included. Each schedule replays a prefix of the
@@ -27,6 +30,9 @@ public abstract class TreeSearch implements Strategy {
 
     /** Returns whether to try every task at a new node, whatever follows. The one that carries on is always tried. */
     abstract boolean triesAll(Node node);
+
+    /** Returns whether another task than the last may be chosen at a node. */
+    abstract boolean mayBranch(Node node);
 
     /** Learns that two steps of different tasks conflict, with nothing between them that orders them. */
     abstract void race(int earlier, int later);
@@ -53,7 +59,7 @@ public abstract class TreeSearch implements Strategy {
             Node node = path.get(branch);
             Optional<Choice> untried = node.untried();
             if (untried.isPresent()) {
-                if (!node.sleepsOn.isEmpty()) {
+                if (!node.sleepsOn.isEmpty() && !node.marksTime) {
                     node.explored.add(new Sleeper(node.chosen(), branch, node.sleepsOn));
                 }
                 node.choose(untried.get());
@@ -70,11 +76,16 @@ public abstract class TreeSearch implements Strategy {
     @Override
     public final Choice choose(Offer offer) {
         if (!redundant && depth == path.size()) {
+            // A fault or a stall takes all the others of its kind away, and none is ever needed after it.
+            if (depth > 0 && path.get(depth - 1).chosen().move().equals(Move.STEP)) {
+                tryWhatIsCutOff(path.get(depth - 1), choice -> !offer.choices().contains(choice));
+            }
             Node node = depth == 0
                     ? new Node(offer)
                     : path.get(depth - 1).next(taken.event(depth - 1).footprint(), offer);
             // If all are asleep, whatever follows was covered before. The actors still have to finish.
-            redundant = !node.begin();
+            boolean afterIdleSteps = depth > 0 && hasMarkedTime(depth - 1);
+            redundant = afterIdleSteps ? !retry(node) : !node.begin();
             if (!redundant) {
                 if (triesAll(node)) {
                     node.wanted.or(offer.tasks());
@@ -83,7 +94,7 @@ public abstract class TreeSearch implements Strategy {
             }
         }
         Choice choice = redundant ? offer.carryOn(last) : path.get(depth).chosen();
-        if (!redundant && !path.get(depth).offer.choices().equals(offer.choices())) {
+        if (!redundant && !Set.copyOf(path.get(depth).offer.choices()).equals(Set.copyOf(offer.choices()))) {
             throw new Trouble(
                     Finding.Kind.NONDETERMINISM,
                     "Nondeterministic: before step " + (depth + 1)
@@ -102,8 +113,52 @@ public abstract class TreeSearch implements Strategy {
             event.checkRepeats(taken.event(depth));
         } else {
             taken.append(event, earlier -> race(earlier, depth));
+            tryWhatIsCutOff(path.get(depth), choice -> !event.enabledAfter().get(choice.task()));
+            if (hasMarkedTime(depth)) {
+                seal(event.timing().idleSince());
+            }
         }
         depth++;
+    }
+
+    /**
+     * A choice that is taken away meets no conflict later, so it is tried before the step that took it. If it is asleep
+     * there, it is not known which other task would wake it.
+     */
+    private void tryWhatIsCutOff(Node node, Predicate<Choice> isGone) {
+        for (Choice choice : node.offer.choices()) {
+            if (choice.task() != node.chosen().task() && isGone.test(choice) && mayBranch(node)) {
+                node.wanted.set(choice.task());
+                if (!node.isAwake(choice)) {
+                    node.wanted.or(node.offer.tasks());
+                }
+            }
+        }
+    }
+
+    private boolean hasMarkedTime(int index) {
+        return taken.event(index).timing().idleSince() != Event.Timing.BUSY;
+    }
+
+    /**
+     * The steps since that node have changed nothing, so whatever could follow them can also follow the node itself.
+     * Every task is tried there, and no other choice among the steps.
+     */
+    private void seal(int first) {
+        Node node = path.get(first);
+        node.wanted.or(node.offer.tasks());
+        node.marksTime = true;
+        path.subList(first + 1, path.size()).forEach(within -> within.sealed = true);
+    }
+
+    /** All that is new after such steps is that the loop may give up. Returns false if that is known not to happen. */
+    private static boolean retry(Node node) {
+        node.sealed = true;
+        Optional<Choice> retry = node.offer.choices().stream()
+                .filter(choice -> choice.move().equals(Move.RETRY))
+                .findFirst();
+        retry.ifPresent(node::choose);
+        return retry.isPresent();
     }
 
     /** Returns whether the schedule just run turned out to be equivalent to an earlier one. */

@@ -1,14 +1,16 @@
 package dev.lockstep.harness.internal.search;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lockstep.harness.internal.run.Choice;
 import dev.lockstep.harness.internal.run.Event;
 import dev.lockstep.harness.internal.run.Offer;
 import dev.lockstep.harness.internal.run.Trouble;
+import dev.lockstep.harness.internal.trace.Move;
 import dev.lockstep.harness.internal.trace.Schedule;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.OptionalInt;
 
 /** Follows a written schedule, and then lets the actors finish one after another. */
 public final class WrittenOrder implements Strategy {
@@ -19,6 +21,7 @@ public final class WrittenOrder implements Strategy {
     private int step = 1;
     private int last = -1;
     private boolean started;
+    private boolean fitted = true;
 
     private WrittenOrder(List<Schedule.Turn> turns, List<String> actors, boolean exact) {
         this.turns = new ArrayDeque<>(turns);
@@ -43,12 +46,20 @@ public final class WrittenOrder implements Strategy {
         return first;
     }
 
+    /** Whether every step so far could be taken where it was written. */
+    public boolean hasFitted() {
+        return fitted;
+    }
+
     /** Moves past the turns that are over, and returns whether a step is left to take. */
     public boolean hasStepsLeft(Offer offer) {
         while (!turns.isEmpty() && offer.uncounted().isEmpty()) {
             Schedule.Turn turn = turns.element();
-            int actor = actors.indexOf(turn.actor());
-            boolean canMove = offer.canMove(actor);
+            int task = offer.taskNamed().applyAsInt(turn.task());
+            boolean canMove = task >= 0
+                    && (turn.move().equals(Move.RETRY)
+                            ? offer.isWaiting(task)
+                            : offer.canMove(task) && !offer.isWaiting(task));
             boolean over = turn.steps() == Schedule.ALL ? takenInTurn > 0 && !canMove : takenInTurn == turn.steps();
             if (!over && canMove) {
                 return true;
@@ -56,10 +67,11 @@ public final class WrittenOrder implements Strategy {
             if (!over && exact) {
                 throw Trouble.misfit(
                         step,
-                        actor < 0
+                        !actors.contains(turn.actor())
                                 ? "no actor is named " + turn.actor() + ", only " + String.join(", ", actors)
-                                : turn.actor() + " has ended or is blocked");
+                                : turn.task() + " has ended or is blocked");
             }
+            fitted &= over;
             turns.remove();
             takenInTurn = 0;
         }
@@ -79,15 +91,16 @@ public final class WrittenOrder implements Strategy {
             return Choice.step(offer.uncounted().getAsInt());
         }
         takenInTurn++;
-        last = actors.indexOf(turns.element().actor());
+        last = offer.taskNamed().applyAsInt(turns.element().task());
         Choice asked = new Choice(last, turns.element().move());
-        return exact || offer.choices().contains(asked) ? asked : offer.carryOn(last);
+        boolean unasked = asked.move().equals(Move.STALL) || asked.move().equals(Move.RETRY);
+        return exact || unasked || offer.choices().contains(asked) ? asked : requireNonNull(offer.usual(last));
     }
 
     @Override
     public void took(Event event) {
         if (event.enabledAfter().isEmpty()) {
-            hasStepsLeft(new Offer(List.of(), OptionalInt.empty()));
+            hasStepsLeft(Offer.NONE);
         }
     }
 }

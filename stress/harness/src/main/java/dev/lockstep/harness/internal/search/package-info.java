@@ -1,4 +1,4 @@
-/** Strategies, which choose who moves. They know steps, never processes. A set of actors is the bits of an int. */
+/** Strategies, which choose who moves. They know steps, never processes. */
 @NullMarked
 package dev.lockstep.harness.internal.search;
 

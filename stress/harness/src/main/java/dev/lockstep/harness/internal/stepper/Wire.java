@@ -71,7 +71,7 @@ public final class Wire {
         out.writeLong(operation.handle());
         writeSet(out, operation.flags());
         writeSet(out, operation.errors());
-        Operation.Range range = operation.waitsFor();
+        Operation.Range range = operation.range();
         out.writeBoolean(range != null);
         if (range != null) {
             out.writeLong(range.process());
@@ -111,11 +111,12 @@ public final class Wire {
     public static void writeDialect(DataOutputStream out, Dialect dialect) throws IOException {
         out.write(SPEAK);
         out.write(dialect.version());
-        out.writeBoolean(dialect.unsorted());
+        out.writeBoolean(dialect.has(Dialect.Option.UNSORTED));
     }
 
     static Dialect readDialect(DataInputStream in) throws IOException {
-        return new Dialect(in.readByte(), in.readBoolean());
+        Dialect dialect = Dialect.LATEST.withVersion(in.readByte());
+        return in.readBoolean() ? dialect.with(Dialect.Option.UNSORTED) : dialect;
     }
 
     static void writeResult(DataOutputStream out, StepResult result) throws IOException {

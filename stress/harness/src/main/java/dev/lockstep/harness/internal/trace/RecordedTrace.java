@@ -9,13 +9,16 @@ import java.util.List;
 /**
  * The trace of a run up to some step.
  *
+ * @param strands for each step, the name of the strand that took it
  * @param moves a turn for each step that the strategy chose, which a recovery's steps are not
  * @param dialect the oldest in which the moves mean what happened
  */
 public record RecordedTrace(
         List<String> actors,
         List<Step> steps,
+        List<String> strands,
         List<Note> notes,
+        List<Remark> remarks,
         List<Schedule.Turn> moves,
         Dialect dialect,
         List<LockSpan> locks)

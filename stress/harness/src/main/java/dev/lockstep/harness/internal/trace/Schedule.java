@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.trace;
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.internal.Terminal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** An order of steps that a person can read and write: {@code prune*7 fork prune:kill fork*}. */
 public record Schedule(Dialect dialect, List<Turn> turns) {
@@ -17,18 +19,28 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
     public static final int ALL = -1;
 
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_.-]+");
-    private static final Pattern TURN =
-            Pattern.compile("(" + NAME + ")(?:(\\*)([1-9][0-9]{0,8})?|:((?i)kill|EIO|ENOSPC|EACCES|EMFILE|ENOLCK))?");
-    private static final String UNSORTED = "@unsorted";
+    private static final Pattern TURN = Pattern.compile("(" + NAME + "(?:/[a-z0-9]+)?)"
+            + "(?:(\\*)([1-9][0-9]{0,8})?|:((?i)kill|stall|retry|EIO|ENOSPC|EACCES|EMFILE|ENOLCK))?");
+    private static final Pattern STALL = Pattern.compile("(?i)@stall=([0-9]{1,11})(ms|s)");
+    private static final List<Dialect.Option> WRITTEN =
+            List.of(Dialect.Option.UNSORTED, Dialect.Option.LATE, Dialect.Option.EXITS, Dialect.Option.TIMERS);
 
-    /** Consecutive steps of one actor. A turn with a fault is one step long. */
-    public record Turn(String actor, int steps, Move move) {
+    /**
+     * Consecutive steps of one task. A turn with any other move than a plain step is one step long.
+     *
+     * @param task an actor's name, and for any strand but its first a slash and that strand's
+     */
+    public record Turn(String task, int steps, Move move) {
+        public String actor() {
+            return task.split("/", 2)[0];
+        }
+
         @Override
         public String toString() {
-            if (Move.isFault(move)) {
-                return actor + ":" + move;
+            if (!move.equals(Move.STEP)) {
+                return task + ":" + move;
             }
-            return steps == 1 ? actor : actor + "*" + (steps == ALL ? "" : steps);
+            return steps == 1 ? task : task + "*" + (steps == ALL ? "" : steps);
         }
     }
 
@@ -47,16 +59,28 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
     }
 
     private static Dialect amended(Dialect dialect, String word) {
-        if (word.equalsIgnoreCase(UNSORTED)) {
-            return dialect.withoutSorting();
+        for (Dialect.Option option : WRITTEN) {
+            if (word.equalsIgnoreCase(wordFor(option))) {
+                return dialect.with(option);
+            }
         }
         for (int version = 1; version <= Dialect.LATEST.version(); version++) {
             if (word.equals("@" + version)) {
-                return new Dialect(version, dialect.unsorted());
+                return dialect.withVersion(version);
             }
         }
+        Matcher stall = STALL.matcher(word);
+        if (stall.matches()) {
+            long millis = Long.parseLong(stall.group(1)) * (stall.group(2).length() == 1 ? 1000 : 1);
+            return dialect.withStall(Duration.ofMillis(millis));
+        }
         throw new IllegalArgumentException("Cannot read \"" + Terminal.oneLine(word)
-                + "\" in the schedule: this release knows @1 to @" + Dialect.LATEST.version() + " and " + UNSORTED);
+                + "\" in the schedule: this release knows @1 to @" + Dialect.LATEST.version() + ", "
+                + WRITTEN.stream().map(Schedule::wordFor).collect(Collectors.joining(", ")) + " and @stall=10s");
+    }
+
+    private static String wordFor(Dialect.Option option) {
+        return "@" + option.name().toLowerCase(Locale.ROOT);
     }
 
     private static Turn parseTurn(String word) {
@@ -68,13 +92,14 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
         String count = parts.group(3);
         String fault = parts.group(4);
         int steps = parts.group(2) == null ? 1 : count == null ? ALL : Integer.parseInt(count);
-        return new Turn(parts.group(1), steps, fault == null ? Move.STEP : parseFault(fault));
+        return new Turn(parts.group(1), steps, fault == null ? Move.STEP : parseMove(fault));
     }
 
-    private static Move parseFault(String word) {
-        return word.equalsIgnoreCase("kill")
-                ? Move.KILL
-                : new Move.Fail(IoError.valueOf(word.toUpperCase(Locale.ROOT)));
+    private static Move parseMove(String word) {
+        return Stream.of(Move.KILL, Move.STALL, Move.RETRY)
+                .filter(move -> move.toString().equalsIgnoreCase(word))
+                .findFirst()
+                .orElseGet(() -> new Move.Fail(IoError.valueOf(word.toUpperCase(Locale.ROOT))));
     }
 
     /** Joins turns of one step each. A turn of {@link #ALL} steps stands for an actor's last step. */
@@ -83,12 +108,12 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
         for (Turn step : steps) {
             Turn last = turns.isEmpty() ? null : turns.get(turns.size() - 1);
             if (last != null
-                    && last.actor().equals(step.actor())
-                    && !Move.isFault(last.move())
-                    && !Move.isFault(step.move())) {
+                    && last.task().equals(step.task())
+                    && last.move().equals(Move.STEP)
+                    && step.move().equals(Move.STEP)) {
                 turns.set(
                         turns.size() - 1,
-                        new Turn(step.actor(), step.steps() == ALL ? ALL : last.steps() + 1, Move.STEP));
+                        new Turn(step.task(), step.steps() == ALL ? ALL : last.steps() + 1, Move.STEP));
             } else {
                 turns.add(step);
             }
@@ -110,8 +135,15 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
 
     @Override
     public String toString() {
+        long stall = dialect.stall().toMillis();
         return (dialect.version() == 1 ? "" : "@" + dialect.version() + " ")
-                + (dialect.unsorted() ? UNSORTED + " " : "")
+                + WRITTEN.stream()
+                        .filter(dialect::has)
+                        .map(option -> wordFor(option) + " ")
+                        .collect(Collectors.joining())
+                + (dialect.version() == 1 || dialect.stall().equals(Dialect.USUAL_STALL)
+                        ? ""
+                        : "@stall=" + (stall % 1000 == 0 ? stall / 1000 + "s " : stall + "ms "))
                 + turns.stream().map(Turn::toString).collect(Collectors.joining(" "));
     }
 }

@@ -1,4 +1,4 @@
-/** The record of a run: as a table, as a schedule, and in the report's files. */
+/** The record of a run: as a table and as a schedule. */
 @NullMarked
 package dev.lockstep.harness.internal.trace;
 

@@ -104,10 +104,10 @@ class CommandTest {
     }
 
     @Test
-    void aViolationThatDoesNotRepeatIsNoVerdict() throws IOException {
+    void aViolationThatDoesNotRepeatIsStillOneAndSaysSo() throws IOException {
         Path race = race(TWO_APPENDS.replace("'true'", "'test -e seen || { : > seen; false; }'"));
 
-        assertThat(lockstep("explore", race).exits(3).out()).contains("nondeterministic");
+        assertThat(lockstep("explore", race).exits(1).out()).contains("Violated: check", "did not fail this way again");
     }
 
     @Test
@@ -118,8 +118,8 @@ class CommandTest {
     }
 
     @Test
-    void aRetryLoopWithNoBoundIsNoPass() throws IOException {
-        Path race = race("check = 'true'\n[actors]\na = 'until test -e $R/f; do :; done'\nb = ': > $R/f'");
+    void aLoopThatKeepsChangingFilesIsNoPass() throws IOException {
+        Path race = race("check = 'true'\n[actors]\na = 'until test -e $R/f; do echo >> $R/log; done'\nb = ': > $R/f'");
 
         assertThat(lockstep("explore", race, "--max-steps", 20).exits(3).out()).startsWith("Endless");
     }

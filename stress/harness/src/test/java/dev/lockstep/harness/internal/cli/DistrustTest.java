@@ -33,15 +33,9 @@ class DistrustTest extends RaceFixture {
     }
 
     @Test
-    void askingWhetherAnotherActorIsAliveIsAGap() throws IOException {
-        assertThat(hasAGap(race("", "true", "ln -s $$ $R/pid", "kill -0 $(readlink $R/pid)")))
-                .contains("b: looked at or signalled a process of a");
-    }
-
-    @Test
-    void aWaitThatATimerCouldEndIsAGap() throws IOException {
-        assertThat(hasAGap(race(": > $R/f", "true", "<open f, lock>", "<open f, alarm, lock>")))
-                .contains("with a timer running");
+    void signallingAnotherActorIsAGap() throws IOException {
+        assertThat(hasAGap(race("", "true", "ln -s $$ $R/pid", "kill -CONT $(readlink $R/pid)")))
+                .contains("b: signalled, waited for or looked into a process of a");
     }
 
     @Test

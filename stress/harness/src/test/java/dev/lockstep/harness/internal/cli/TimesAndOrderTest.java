@@ -49,13 +49,14 @@ class TimesAndOrderTest extends RaceFixture {
     @Test
     void writesThatNobodyComparesStillCommute() throws IOException {
         assertThat(passes(race("", "test -e $R/p8", padded("p", ":"), padded("q", ":"))))
-                .contains("no finding in 1 schedule, exhausted\n");
+                .contains("no finding in 1 schedule, exhausted (stalls up to 30 s)\n");
     }
 
     @Test
     void aPassSaysWhenTheTimesWereTooManyToCombine() throws IOException {
         assertThat(passes(race("", "cat $R/*", padded("p", ":"), padded("q", ":"))))
-                .contains("exhausted (file times and listing order varied in pairs but not in every combination)");
+                .contains(
+                        "exhausted (stalls up to 30 s, file times and listing order varied in pairs but not in every combination)");
     }
 
     @Test

@@ -51,7 +51,7 @@ final class Outcomes {
     private static Set<String> of(PlanBuilder plan, Exploration.Setup setup) {
         Set<String> seen = new TreeSet<>();
         Summary summary = Explorer.search(
-                plan.build((root, out) -> {
+                plan.build((root, out, world) -> {
                     setup.prepare(root);
                     Invariant record = state -> seen.add(describe(state));
                     return new Plan.Checks(List.of(), List.of(new Check("record", record, () -> Sight.NOTHING)));

@@ -8,8 +8,10 @@ import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.Procedure;
 import dev.lockstep.harness.Program;
 import dev.lockstep.harness.internal.driver.ActorProcess;
+import dev.lockstep.harness.internal.driver.Deadline;
 import dev.lockstep.harness.internal.driver.Launch;
-import dev.lockstep.harness.internal.driver.Outside;
+import dev.lockstep.harness.internal.driver.VirtualClock;
+import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.stepper.Wire;
 import dev.lockstep.harness.internal.worker.Parcel;
 import java.io.File;
@@ -135,7 +137,14 @@ class EscapesTest {
     }
 
     private Launch launch() {
-        return new Launch("a", root, outside, false, false, Duration.ofSeconds(30), new Outside());
+        return new Launch(
+                "a",
+                root,
+                outside,
+                false,
+                false,
+                Duration.ofSeconds(30),
+                World.around(root, VirtualClock.Origin.PRESENT, Deadline.NONE));
     }
 
     private static Program<Void> program(Procedure procedure) {

@@ -3,9 +3,11 @@ package dev.lockstep.harness.internal.ptrace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.harness.internal.driver.ActorProcess;
+import dev.lockstep.harness.internal.driver.Deadline;
 import dev.lockstep.harness.internal.driver.Launch;
 import dev.lockstep.harness.internal.driver.Operation;
-import dev.lockstep.harness.internal.driver.Outside;
+import dev.lockstep.harness.internal.driver.VirtualClock;
+import dev.lockstep.harness.internal.driver.World;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,18 +24,20 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class DriverFixture {
     Path root;
     Path out;
-    private final Outside outside = new Outside();
+    World world;
     private final List<ActorProcess> started = new ArrayList<>();
 
     @BeforeEach
     void makeDirectories(@TempDir Path directory) throws IOException {
         root = Files.createDirectory(directory.toRealPath().resolve("root"));
         out = Files.createDirectory(root.resolveSibling("out"));
+        world = World.around(root, VirtualClock.Origin.PRESENT, Deadline.NONE);
     }
 
     @AfterEach
     void endActors() {
         started.forEach(ActorProcess::close);
+        world.close();
     }
 
     ActorProcess start(String command) {
@@ -41,7 +45,7 @@ abstract class DriverFixture {
     }
 
     ActorProcess start(String command, Duration patience) {
-        var launch = new Launch("actor" + started.size(), root, out, false, true, patience, outside);
+        var launch = new Launch("actor" + started.size(), root, out, false, true, patience, world);
         ActorProcess actor = new NativeActor("R=$LOCKSTEP_ROOT; " + command, out, launch);
         started.add(actor);
         return actor;

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -30,9 +31,10 @@ class JvmCallsTest extends DriverFixture {
                     channel.lock();
                     FileChannel.open(file).close();
                 }
-                case "map-write" ->
-                    channel.map(FileChannel.MapMode.READ_WRITE, 0, 1).put((byte) 1);
-                default -> channel.map(FileChannel.MapMode.READ_ONLY, 0, 1).get();
+
+                default ->
+                    System.out.println((char)
+                            channel.map(FileChannel.MapMode.READ_ONLY, 0, 1).get());
             }
         }
     }
@@ -57,24 +59,20 @@ class JvmCallsTest extends DriverFixture {
     }
 
     @Test
-    void reportsAWritableSharedMapping() {
-        var actor = java("map-write");
-
-        finish(actor);
-
-        assertThat(actor.takeUnmodelled()).containsExactly("made a writable shared mmap of f");
-    }
-
-    @Test
-    void reportsAChangeToAFileThatAnotherActorHasMapped() {
+    void aMapIsReadBeforeAndAfterAnotherActorsWrite() {
         ExplorationResult result = Exploration.named("mapped")
                 .setup(fresh -> Files.writeString(fresh.resolve("f"), "old"))
                 .actor("reader", Shell.command(JavaCommand.of(Actor.class) + " map-read $LOCKSTEP_ROOT"))
-                .actor("writer", Shell.command("echo new >> $LOCKSTEP_ROOT/f"))
-                .maxSchedules(1)
+                .actor("writer", Shell.command("printf n 1<> $LOCKSTEP_ROOT/f"))
+                .atEnd(
+                        "the old byte",
+                        state ->
+                                assertThat(state.out().resolve("reader.stdout")).hasContent("o"))
+                .stall(Duration.ZERO)
+                .withoutReport()
                 .run();
 
-        assertThat(result.gaps())
-                .contains("not modelled: writer: changed f after another actor had mapped it with mmap");
+        assertThat(result.finding().orElseThrow().message()).contains("the old byte");
+        assertThat(result.gaps()).isEmpty();
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.driver.ActorProcess;
+import dev.lockstep.harness.internal.driver.Pending;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -86,7 +87,15 @@ class LockCallsTest extends DriverFixture {
     void anActorThatWaitsForItsOwnBackgroundJobIsNotBlocked() {
         var actor = start(TAKE + "sleep 0.05 & exec 9>&-; flock $R/lock true");
 
-        assertThat(finish(actor)).containsSubsequence("lock-ex lock ok", "close lock ok", "lock-ex lock ok");
+        runUntil(actor, "lock-ex lock");
+        actor.grant();
+        runUntil(actor, "lock-ex lock");
+
+        assertThat(step(actor)).isEqualTo("lock-ex lock blocked");
+        assertThat(actor.strands()).anyMatch(Pending::isTimer);
+        actor.turnTo(Pending.TIMER_STRAND, Long.MAX_VALUE, false);
+        actor.grant();
+        assertThat(finish(actor)).containsSubsequence("close lock ok", "lock-ex lock ok");
         assertThat(actor.outcome()).isEqualTo(new Outcome.Exited(0, "", ""));
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.driver.ActorFailure;
+import dev.lockstep.harness.internal.driver.Pending;
 import dev.lockstep.harness.internal.ptrace.process.ShellCommand;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,11 +17,12 @@ import org.junit.jupiter.api.Test;
 
 class ProcessTreeTest extends DriverFixture {
     @Test
-    void takesThePipelinesCallsInOneOrderAndSaysThatThereAreOthers() {
+    void offersBothEndsOfAPipelineWhicheverGetsThereFirst() {
         var actor = start("(i=0; while [ $i -lt 2000 ]; do i=$((i+1)); done; : > $R/slow) | : > $R/quick");
 
+        assertThat(actor.strands()).extracting(Pending::strand).containsExactlyInAnyOrder("", "1");
         assertThat(finish(actor)).containsExactly("create slow ok", "create quick ok", "exit ok");
-        assertThat(actor.takeUnmodelled()).singleElement().asString().contains("two file operations ready at once");
+        assertThat(actor.takeUnmodelled()).isEmpty();
     }
 
     @Test
@@ -55,7 +57,8 @@ class ProcessTreeTest extends DriverFixture {
         Path log = out.resolve("log");
         var command = new ShellCommand("sleep 600 & echo $! > pid; exit 4", out, Map.of(), log, log);
 
-        assertThat(Script.run(command, Duration.ofMinutes(2))).isEqualTo(4);
+        assertThat(Script.run("setup", command, world, Duration.ofMinutes(2)).code())
+                .isEqualTo(4);
         assertThat(isRunning(out.resolve("pid"))).isFalse();
     }
 

@@ -18,6 +18,7 @@ import java.util.OptionalInt;
 final class Machine {
     private static final Step STEP = new Step(0, "", Op.PAUSE, "", "", "ok", false, false);
     private static final Move ERROR = new Move.Fail(IoError.EIO);
+    private static final Event.Timing TIMING = new Event.Timing("", 0, 0, false, false, Event.Timing.BUSY);
     static final int CLEAN_UP = 2;
     private static final int LOCKS = 100;
     private static final int BIRTH = 200;
@@ -106,7 +107,7 @@ final class Machine {
                 }
             }
         }
-        return new Offer(choices, OptionalInt.empty());
+        return new Offer(choices, new BitSet(), name -> -1, OptionalInt.empty());
     }
 
     private Event step(Choice choice) {
@@ -137,7 +138,7 @@ final class Machine {
             perform(task, instruction, footprint);
         }
         long signature = position + 100L * List.of(Move.STEP, Move.KILL, ERROR).indexOf(choice.move());
-        events.add(new Event(choice, STEP, signature, signature, footprint.build(), offer().tasks()));
+        events.add(new Event(choice, STEP, signature, signature, footprint.build(), offer().tasks(), TIMING));
         return events.get(events.size() - 1);
     }
 

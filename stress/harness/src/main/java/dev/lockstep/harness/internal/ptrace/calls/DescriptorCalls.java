@@ -7,12 +7,17 @@ import dev.lockstep.harness.internal.driver.Outside.Access;
 import dev.lockstep.harness.internal.ptrace.kernel.Errno;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles.Status;
+import dev.lockstep.harness.internal.ptrace.kernel.SeccompFilter;
 import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
+import dev.lockstep.harness.internal.ptrace.process.DescriptorTable;
 import dev.lockstep.harness.internal.ptrace.process.OpenFile;
+import dev.lockstep.harness.internal.ptrace.process.Task;
 
 /** Decides on the calls that work on an open file. */
 final class DescriptorCalls {
     private static final int MAP_SHARED = 1;
+    private static final int SEEK_CUR = 1;
+    private static final int SEEK_END = 2;
     private static final int FICLONE = 0x40049409;
     private static final int FICLONERANGE = 0x4020940d;
     private static final int FIONREAD = 0x541b;
@@ -47,6 +52,15 @@ final class DescriptorCalls {
         return file.description.cutShort
                 ? new Handling.Refuse(Errno.ENOSPC, () -> file.description.cutShort = false)
                 : new Handling.Step(operation, call.registers().skipped(-Errno.ENOSPC.number), Handling::plainResult);
+    }
+
+    /** Keeps count of where the file is read next, so that reading on is not taken for reading again. */
+    Handling seek(Call call) {
+        OpenFile file = call.task().descriptors.get(call.intAt(0));
+        if (file != null) {
+            file.description.place = call.longAt(1) + (call.intAt(2) == SEEK_CUR ? file.description.place : 0);
+        }
+        return call.intAt(2) >= SEEK_END ? use(call, Op.READ, call.intAt(0)) : Handling.PASS;
     }
 
     Handling copy(Call call, int from, int to) {
@@ -84,11 +98,25 @@ final class DescriptorCalls {
         if (file == null) {
             return unknown(call, descriptor);
         }
-        // The protection asked for now does not matter: mprotect can add writing later.
-        if (call.hasBit(3, MAP_SHARED) && file.writable) {
-            return new Handling.Unmodelled("made a writable shared mmap of " + root.shown(file.path));
+        if (!call.hasBit(3, MAP_SHARED)) {
+            return Handling.step(call, file.step(Op.READ, Flag.MAPS));
         }
-        return Handling.step(call, file.step(Op.READ, Flag.MAPS));
+        Task task = call.task();
+        if (!task.descriptors.stopsAtEveryCall && !task.lineage.hasThreads) {
+            return new Handling.Swap(task.addingFilter(call.registers(), SeccompFilter.MAPPER), result -> {
+                task.descriptors.stopsAtEveryCall = true;
+                return call.registers().rewound();
+            });
+        }
+        // The protection asked for now does not matter: mprotect can add writing later.
+        Operation map = file.writable
+                ? file.step(Op.READ, Flag.SHARES, Flag.WRITABLE, Flag.SINCE_VERSION_2)
+                : file.step(Op.READ, Flag.SHARES);
+        return new Handling.Step(map, call.registers(), Handling::plainResult).then(start -> {
+            if (!Errno.failed(start)) {
+                task.descriptors.maps.add(new DescriptorTable.SharedMap(start, call.longAt(1), call.longAt(5), file));
+            }
+        });
     }
 
     static Handling duplicate(Call call) {

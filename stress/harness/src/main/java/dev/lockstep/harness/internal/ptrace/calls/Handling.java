@@ -10,6 +10,7 @@ import java.util.function.LongFunction;
 /** What to do with a call. Deciding that changes nothing that a second decision would not, so a waiting call can be decided again. */
 public sealed interface Handling {
     Handling PASS = new Pass(() -> {});
+    Handling HOLD = new Hold();
 
     /** No other actor can tell that the call happened. The bookkeeping is done before it runs. */
     record Pass(Runnable bookkeeping) implements Handling {}
@@ -19,6 +20,15 @@ public sealed interface Handling {
 
     /** The call fails without reaching the kernel, as the rest of a short write does. */
     record Refuse(Errno errno, Runnable bookkeeping) implements Handling {}
+
+    /** The driver has done the call's work, and the kernel never sees it. */
+    record Answer(long result) implements Handling {}
+
+    /** Another call runs in its place. The task then goes on with the registers that the result leads to. */
+    record Swap(Registers issued, LongFunction<Registers> afterwards) implements Handling {}
+
+    /** The task stays stopped until whoever decided this resumes it. */
+    record Hold() implements Handling {}
 
     /**
      * The call runs, and no step describes it.
@@ -36,8 +46,20 @@ public sealed interface Handling {
      */
     record Step(Operation operation, Registers issued, LongFunction<StepResult> conclusion, boolean preliminary)
             implements Handling {
-        Step(Operation operation, Registers issued, LongFunction<StepResult> conclusion) {
+        public Step(Operation operation, Registers issued, LongFunction<StepResult> conclusion) {
             this(operation, issued, conclusion, false);
+        }
+
+        /** The same step, which also passes the kernel's result on. */
+        public Step then(LongConsumer more) {
+            return new Step(
+                    operation,
+                    issued,
+                    result -> {
+                        more.accept(result);
+                        return conclusion.apply(result);
+                    },
+                    preliminary);
         }
     }
 

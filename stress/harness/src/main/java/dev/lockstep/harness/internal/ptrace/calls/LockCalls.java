@@ -87,10 +87,11 @@ final class LockCalls {
     }
 
     /** Asking who holds a lock is a try that never takes it. */
-    private static Handling test(Call call, OpenFile file) {
+    private Handling test(Call call, OpenFile file) {
         return new Handling.Step(
                 file.step(rangeOp(call) == Op.LOCK_SHARED ? Op.LOCK_SHARED : Op.LOCK_EXCLUSIVE, Flag.FCNTL)
-                        .failingOnlyWith(),
+                        .failingOnlyWith()
+                        .over(range(call, false)),
                 call.registers(),
                 result -> result < 0
                         ? Handling.plainResult(result)
@@ -104,15 +105,15 @@ final class LockCalls {
         Op op = rangeOp(call);
         boolean releasesAll = op == Op.UNLOCK && coversWholeFile(call);
         var flags = new ArrayList<>(List.of(Flag.FCNTL));
-        if (op == Op.UNLOCK && !(releasesAll && ofProcess && !releases.othersLockRanges(call.task(), file))) {
+        if (op == Op.UNLOCK && (!ofProcess || releases.othersLockRanges(call.task(), file))) {
             flags.add(Flag.PARTIAL);
         }
         if (op != Op.UNLOCK && waits) {
             flags.add(Flag.BLOCKING);
         }
-        Operation operation = file.step(op, flags.toArray(Flag[]::new));
+
         return new Handling.Step(
-                ofProcess && operation.has(Flag.BLOCKING) ? operation.waitingFor(range(call)) : operation,
+                file.step(op, flags.toArray(Flag[]::new)).over(range(call, ofProcess)),
                 call.registers().withArgument(1, ofProcess ? F_SETLK : F_OFD_SETLK),
                 result -> {
                     if (result == 0 && (releasesAll || op != Op.UNLOCK)) {
@@ -135,14 +136,15 @@ final class LockCalls {
     }
 
     // struct flock: the type and the origin as two shorts, then the start and the length.
-    private Operation.Range range(Call call) {
+    private Operation.Range range(Call call, boolean ofProcess) {
         long lock = call.longAt(2);
         Task task = call.task();
         long start = task.peek(lock + 8) + origin(task, call.intAt(0), (short) (task.peek(lock) >> 16));
         long length = task.peek(lock + 16);
+        long owner = ofProcess ? task.pid : Operation.Range.NO_PROCESS;
         return length < 0
-                ? new Operation.Range(task.pid, start + length, start - 1)
-                : new Operation.Range(task.pid, start, length == 0 ? Long.MAX_VALUE : start + length - 1);
+                ? new Operation.Range(owner, start + length, start - 1)
+                : new Operation.Range(owner, start, length == 0 ? Long.MAX_VALUE : start + length - 1);
     }
 
     private long origin(Task task, int descriptor, int whence) {

@@ -1,7 +1,9 @@
 package dev.lockstep.harness.internal.ptrace.calls;
 
+import dev.lockstep.harness.internal.driver.Lives;
 import dev.lockstep.harness.internal.driver.Outside;
 import dev.lockstep.harness.internal.driver.Outside.Access;
+import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.ptrace.kernel.Errno;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles.Status;
@@ -10,10 +12,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the schedule what one actor uses outside the root. */
-public record OutsideUses(String actor, Outside all) {
+public final class OutsideUses {
     /** Devices and the kernel's own files hold nothing for another actor, and the last is each JVM's own register. */
     private static final Pattern NO_DATA =
             Pattern.compile("/dev(?!/shm/)(/.*)?|/(proc|sys)(/.*)?|/tmp/hsperfdata_.*", Pattern.DOTALL);
+
+    private final String actor;
+    private final Outside all;
+    private final Lives lives;
+    private @Nullable Inquiry inquiry;
+
+    /** @param onlyWhetherItLives whether the call can learn no more than that, and which program it runs */
+    record Inquiry(Lives.Life life, boolean onlyWhetherItLives) {}
+
+    public OutsideUses(String actor, World world) {
+        this.actor = actor;
+        all = world.outside();
+        lives = world.lives();
+    }
 
     void used(String raw, Access access) {
         if (!raw.isEmpty() && !NO_DATA.matcher(raw).matches()) {
@@ -32,8 +48,19 @@ public record OutsideUses(String actor, Outside all) {
         return Handling.PASS;
     }
 
-    void usedProcess(int id) {
-        all.usedProcess(actor, Math.abs(id));
+    void usedProcess(int id, boolean onlyWhetherItLives) {
+        Lives.Life life = lives.of(Math.abs(id));
+        if (life != null && !life.actor.equals(actor)) {
+            inquiry = new Inquiry(life, onlyWhetherItLives);
+        }
+    }
+
+    /** Returns, once, the other actor's process that the call which was just planned is about. */
+    @Nullable
+    Inquiry takeInquiry() {
+        Inquiry taken = inquiry;
+        inquiry = null;
+        return taken;
     }
 
     void follow(@Nullable Status file) {

@@ -16,7 +16,7 @@ public final class Planner {
     private static final int AT_SYMLINK_FOLLOW = 0x400;
     private static final int CREATE_WRITE_TRUNCATE = 0x241;
     private static final int RENAME_EXCHANGE = 2;
-    private static final int SEEK_END = 2;
+
     private static final boolean NAMES_ARE_UTF_8 = "UTF-8".equals(System.getProperty("sun.jnu.encoding"));
 
     private final NamedCalls named;
@@ -27,12 +27,12 @@ public final class Planner {
     private final Handovers handovers;
     private final Programs programs;
     private final ProcessCalls processes;
-    private final ProcessTree tree;
+
     private long handles;
 
     public Planner(
             ProcessTree tree, WatchedRoot root, RawFiles files, OutsideUses outside, Consumer<String> unmodelled) {
-        this.tree = tree;
+
         open = new DescriptorCalls(root, files, outside);
         handovers = new Handovers(tree, root, files, this::nextHandle, unmodelled);
         named = new NamedCalls(root, files, open, handovers, outside);
@@ -40,7 +40,7 @@ public final class Planner {
         releases = new Releases(tree, files);
         locks = new LockCalls(open, releases, files);
         programs = new Programs(root, files, releases, this::nextHandle);
-        processes = new ProcessCalls(named, outside);
+        processes = new ProcessCalls(named, outside, unmodelled);
     }
 
     private long nextHandle() {
@@ -51,9 +51,9 @@ public final class Planner {
         return releases;
     }
 
-    /** Whether a signal from a timer could end a wait. */
-    public boolean hasTimer() {
-        return processes.withTimer().stream().anyMatch(tree::hasProcess);
+    /** Whether the actor has reached a server that is none of its own processes. */
+    public boolean talksToAServer() {
+        return processes.talksToAServer();
     }
 
     public boolean hasLockInFlight() {
@@ -61,7 +61,7 @@ public final class Planner {
     }
 
     public Handling plan(Call call) {
-        Handling handling = planByName(call);
+        Handling handling = processes.askingAfterOthers(call, planByName(call));
         if (!(handling instanceof Handling.Step step)) {
             return handling;
         }
@@ -140,7 +140,7 @@ public final class Planner {
     private Handling planWithoutName(Call call) {
         return switch (call.syscall()) {
             case READ, PREAD, READV, PREADV, PREADV2 -> open.use(call, Op.READ, call.intAt(0));
-            case LSEEK -> call.intAt(2) >= SEEK_END ? open.use(call, Op.READ, call.intAt(0)) : Handling.PASS;
+            case LSEEK -> open.seek(call);
             case WRITE, PWRITE, WRITEV, PWRITEV, PWRITEV2 -> open.use(call, Op.WRITE, call.intAt(0));
             case FTRUNCATE, FALLOCATE -> open.use(call, Op.TRUNCATE, call.intAt(0));
             case FSTAT, FGETXATTR, FLISTXATTR -> open.use(call, Op.STAT, call.intAt(0));
@@ -164,7 +164,7 @@ public final class Planner {
             case KILL, TKILL, TGKILL, RT_SIGQUEUEINFO, PIDFD_OPEN, GETPGID, GETSID -> processes.aboutProcess(call);
             case SHMGET, SEMGET, MSGGET -> processes.keyed(call);
             case MQ_OPEN -> processes.queue(call);
-            case ALARM, SETITIMER, TIMER_SETTIME -> processes.timer(call);
+            case HARMLESS -> Handling.PASS;
             case IO_URING_SETUP -> new Handling.Unmodelled("set up io_uring, whose file operations cannot be seen");
             case IO_SETUP -> new Handling.Unmodelled("set up asynchronous I/O, whose file operations cannot be seen");
             default -> new Handling.Unmodelled("called " + call.syscall().label() + ", which the driver cannot follow");

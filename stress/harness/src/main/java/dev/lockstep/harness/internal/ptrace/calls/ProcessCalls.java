@@ -2,30 +2,65 @@ package dev.lockstep.harness.internal.ptrace.calls;
 
 import static dev.lockstep.harness.internal.ptrace.calls.WatchedRoot.CURRENT_DIRECTORY;
 
+import dev.lockstep.harness.Op;
+import dev.lockstep.harness.internal.driver.Lives;
+import dev.lockstep.harness.internal.driver.Operation;
+import dev.lockstep.harness.internal.driver.Operation.Flag;
 import dev.lockstep.harness.internal.driver.Outside.Access;
+import dev.lockstep.harness.internal.ptrace.kernel.Errno;
+import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
 import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
-/** The calls that reach other processes without a file: signals, sockets and System V objects; and timers. */
+/** The calls that reach other processes without a file: signals, sockets and System V objects. */
 final class ProcessCalls {
     private static final int AF_UNIX = 1;
     private static final int AF_INET = 2;
     private static final int AF_INET6 = 10;
     private static final int NAME_SERVICE_PORT = 53;
 
+    /** Most programs ask the machine's own services for users and hosts, or log to them, which is no way to meet. */
+    private static final Pattern MACHINE_SERVICES =
+            Pattern.compile("/dev/log|(/var)?/(run|lib)/(nscd|systemd|dbus|sss|nslcd|samba)/.*");
+
     private final NamedCalls named;
     private final OutsideUses outside;
-    private final Set<Integer> withTimer = new HashSet<>();
+    private final Consumer<String> unmodelled;
+    private final Set<String> bound = new HashSet<>();
+    private boolean talksToAServer;
 
-    ProcessCalls(NamedCalls named, OutsideUses outside) {
+    ProcessCalls(NamedCalls named, OutsideUses outside, Consumer<String> unmodelled) {
         this.named = named;
         this.outside = outside;
+        this.unmodelled = unmodelled;
     }
 
     Handling aboutProcess(Call call) {
-        outside.usedProcess(call.intAt(0));
+        boolean onlyAsks = switch (call.syscall()) {
+            case KILL, TKILL -> call.intAt(1) == 0 && call.intAt(0) > 0;
+            case GETPGID, GETSID -> true;
+            default -> false;
+        };
+        outside.usedProcess(call.intAt(0), onlyAsks);
         return Handling.PASS;
+    }
+
+    /** Makes a step of a call that asks whether another actor's process lives, which races with its end. */
+    Handling askingAfterOthers(Call call, Handling otherwise) {
+        OutsideUses.Inquiry inquiry = outside.takeInquiry();
+        if (inquiry == null) {
+            return otherwise;
+        }
+        Lives.Life life = inquiry.life();
+        if (!inquiry.onlyWhetherItLives() || !(otherwise instanceof Handling.Pass)) {
+            return new Handling.Unmodelled("signalled, waited for or looked into a process of " + life.actor);
+        }
+        Operation look = Operation.onHandle(
+                Op.ACCESS, "a process of " + life.actor, life.key, Flag.PROCESS, Flag.SINCE_VERSION_2);
+        return new Handling.Step(look.failingOnlyWith(), call.registers(), Handling::plainResult);
     }
 
     Handling keyed(Call call) {
@@ -36,40 +71,48 @@ final class ProcessCalls {
         return outside.looking("the message queue " + call.stringAt(0), Access.CHANGE);
     }
 
-    /** Most programs ask the machine's own services for users and hosts, which is no way to meet. */
     Handling socket(Call call) {
         long address = call.longAt(1);
         long start = call.task().peek(address);
         Access access = call.syscall() == Syscall.BIND ? Access.CHANGE : Access.LOOK;
         if ((short) start == AF_UNIX) {
-            String name = call.task().string(address + 2);
-            return name.isEmpty()
-                    ? outside.looking(
-                            "the socket @" + call.task().string(address + 3).replace('/', ' '), access)
-                    : named.unmodelled(call, CURRENT_DIRECTORY, name, access);
+            String path = call.task().string(address + 2);
+            String name = path.isEmpty() ? "@" + call.task().string(address + 3).replace('/', ' ') : path;
+            Handling handling = path.isEmpty()
+                    ? outside.looking("the socket " + name, access)
+                    : named.unmodelled(call, CURRENT_DIRECTORY, path, access);
+            return handling instanceof Handling.Pass
+                            && !MACHINE_SERVICES.matcher(path).matches()
+                    ? reaching(call, "the socket " + RawFiles.text(name))
+                    : handling;
         }
         int port = Character.reverseBytes((char) (start >> 16));
-        boolean internet = (short) start == AF_INET || (short) start == AF_INET6;
-        return internet && port != 0 && port != NAME_SERVICE_PORT
-                ? outside.looking("port " + port, Access.CHANGE)
-                : Handling.PASS;
-    }
-
-    Handling timer(Call call) {
-        // The time that is left is the second of two pairs of longs.
-        long setting = call.longAt(call.syscall() == Syscall.SETITIMER ? 1 : 2);
-        boolean set = call.syscall() == Syscall.ALARM
-                ? call.intAt(0) != 0
-                : (call.task().peek(setting + 16) | call.task().peek(setting + 24)) != 0;
-        if (set) {
-            withTimer.add(call.task().pid);
-        } else {
-            withTimer.remove(call.task().pid);
+        if (((short) start != AF_INET && (short) start != AF_INET6) || port == NAME_SERVICE_PORT) {
+            return Handling.PASS;
         }
-        return Handling.PASS;
+        if (port != 0) {
+            outside.used("port " + port, Access.CHANGE);
+        }
+        return port == 0 && call.syscall() == Syscall.CONNECT ? Handling.PASS : reaching(call, "port " + port);
     }
 
-    Set<Integer> withTimer() {
-        return withTimer;
+    /** A server can use the root in the actor's name, and takes real time to answer. */
+    private Handling reaching(Call call, String place) {
+        if (call.syscall() == Syscall.BIND) {
+            bound.add(place);
+        }
+        boolean mayBeItsOwn = bound.contains(place) || (place.startsWith("port ") && bound.contains("port 0"));
+        return mayBeItsOwn
+                ? Handling.PASS
+                : new Handling.Follow(result -> {
+                    if (result == 0 || Errno.EINPROGRESS.is(result)) {
+                        talksToAServer = true;
+                        unmodelled.accept("talked to a server at " + place + ", whose work cannot be seen");
+                    }
+                });
+    }
+
+    boolean talksToAServer() {
+        return talksToAServer;
     }
 }

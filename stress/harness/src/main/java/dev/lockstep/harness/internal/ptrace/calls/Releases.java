@@ -95,6 +95,7 @@ public final class Releases {
 
     /** Forgets the descriptors that an exec has closed. */
     public static void executed(Task task) {
+        task.descriptors.maps.clear();
         if (!task.descriptors.select(descriptor -> true).isEmpty()) {
             List<Integer> open = RawFiles.descriptorsOf(task.tid);
             task.descriptors.close(descriptor -> !open.contains(descriptor));

@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,7 @@ public final class WatchedRoot {
 
     private static final int MAX_LINKS = 40;
     private static final String DELETED = " (deleted)";
+    private static final Set<String> ABOUT_A_LIFE = Set.of("", "cmdline", "comm", "exe", "stat", "status");
 
     private final String root;
     private final RawFiles files;
@@ -126,7 +128,7 @@ public final class WatchedRoot {
             String part = rest.removeFirst();
             String next = part.equals("..") ? at.substring(0, Math.max(0, at.lastIndexOf('/'))) : at + "/" + part;
             if (at.equals("/proc") && part.matches("[0-9]{1,9}")) {
-                outside.usedProcess(Integer.parseInt(part));
+                outside.usedProcess(Integer.parseInt(part), ABOUT_A_LIFE.contains(String.join("/", rest)));
             }
             boolean follow = !part.equals("..") && (followLast || !rest.isEmpty() || endsInDirectory);
             String target = follow ? target(task, next) : null;

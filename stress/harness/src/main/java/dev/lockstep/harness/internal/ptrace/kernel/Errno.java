@@ -38,7 +38,9 @@ public enum Errno {
     ENOTEMPTY(39),
     ELOOP(40),
     ENODATA(61),
-    EOPNOTSUPP(95);
+    EOPNOTSUPP(95),
+    ETIMEDOUT(110),
+    EINPROGRESS(115);
 
     public final int number;
 

@@ -16,7 +16,7 @@ public final class Libc {
     /** Makes a system call, again if a signal interrupts it. Like the kernel, returns minus the error number. */
     public static long call(Syscall call, long a, long b, long c, long d, long e) {
         while (true) {
-            long result = syscall(call.number, a, b, c, d, e);
+            long result = syscall(call.number, a, b, c, d, e, 0);
             if (result != -1) {
                 return result;
             }
@@ -35,7 +35,7 @@ public final class Libc {
         call(Syscall.CLOSE, descriptor, 0, 0);
     }
 
-    private static native long syscall(long number, long a, long b, long c, long d, long e);
+    private static native long syscall(long number, long a, long b, long c, long d, long e, long f);
 
     public static native int posix_spawn(
             int[] pid, String path, Pointer actions, Pointer attributes, Pointer argv, @Nullable Pointer envp);

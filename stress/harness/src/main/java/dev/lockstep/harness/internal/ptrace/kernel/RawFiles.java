@@ -8,6 +8,7 @@ import com.sun.jna.Pointer;
 import java.io.File;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,7 @@ public final class RawFiles implements AutoCloseable {
     private final Memory buffer = new Memory(PAGE);
 
     /** What {@code stat} says of a file. */
-    public record Status(long device, long inode, long links, int mode, long size) {
+    public record Status(long device, long inode, long links, int mode, long size, long changed) {
         public boolean isPipe() {
             return mode >> 12 == 1;
         }
@@ -106,7 +107,12 @@ public final class RawFiles implements AutoCloseable {
             return null;
         }
         return new Status(
-                buffer.getLong(0), buffer.getLong(8), buffer.getLong(16), buffer.getInt(24), buffer.getLong(48));
+                buffer.getLong(0),
+                buffer.getLong(8),
+                buffer.getLong(16),
+                buffer.getInt(24),
+                buffer.getLong(48),
+                TimeUnit.SECONDS.toNanos(buffer.getLong(104)) + buffer.getLong(112));
     }
 
     private String filled(long length) {

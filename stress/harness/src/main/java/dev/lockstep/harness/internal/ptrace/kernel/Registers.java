@@ -1,5 +1,7 @@
 package dev.lockstep.harness.internal.ptrace.kernel;
 
+import java.util.stream.IntStream;
+
 /** An immutable copy of a stopped task's registers, laid out as x86-64's {@code user_regs_struct}. */
 public final class Registers {
     public static final int COUNT = 27;
@@ -35,6 +37,18 @@ public final class Registers {
         return (int) argument(index);
     }
 
+    public long stackPointer() {
+        return values[RSP];
+    }
+
+    /** Whether this is the same call from the same place, as after a signal. */
+    public boolean repeats(Registers other) {
+        return values[RIP] == other.values[RIP]
+                && values[RSP] == other.values[RSP]
+                && number() == other.number()
+                && IntStream.of(ARGUMENTS).allMatch(index -> values[index] == other.values[index]);
+    }
+
     public long result() {
         return values[RAX];
     }
@@ -46,6 +60,14 @@ public final class Registers {
 
     public Registers withNumber(long number) {
         return with(ORIG_RAX, number);
+    }
+
+    public Registers calling(Syscall call, long... arguments) {
+        Registers changed = withNumber(call.number);
+        for (int index = 0; index < arguments.length; index++) {
+            changed.values[ARGUMENTS[index]] = arguments[index];
+        }
+        return changed;
     }
 
     public Registers withArgument(int index, long value) {

@@ -2,8 +2,8 @@ package dev.lockstep.harness.internal.ptrace.kernel;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** BPF programs that stop a task at some calls and let the others run at full speed. Each long is a {@code sock_filter}. */
 public final class SeccompFilter {
@@ -18,6 +18,7 @@ public final class SeccompFilter {
 
     private static final int NUMBER = 0;
     private static final int ARCHITECTURE = 4;
+    private static final int SECOND_ARGUMENT = 24;
     private static final int FOURTH_ARGUMENT = 40;
 
     private static final int ALLOW = 0x7fff0000;
@@ -25,15 +26,20 @@ public final class SeccompFilter {
     private static final int X86_64 = 0xc000003e;
     private static final int X32_BIT = 0x40000000;
     private static final int MAP_ANONYMOUS = 0x20;
+    private static final int FUTEX_PRIVATE = 0x80;
+    private static final int FUTEX_WAKE_PRIVATE = 0x81;
 
     /** Stops at all but the harmless calls, and so at any call that a later kernel may add. */
     public static final List<Long> ACTOR = stoppingAt(allBut(HarmlessCalls.numbers()), true);
 
+    /** Is added for a process with a shared map, whose memory may be touched between any two calls. */
+    public static final List<Long> MAPPER = stoppingAt(allBut(HarmlessCalls.unseenInSource()), true);
+
     private SeccompFilter() {}
 
-    public static List<Long> stoppingAt(Syscall... calls) {
+    public static List<Long> stoppingAt(Collection<Syscall> calls) {
         BitSet numbers = new BitSet();
-        Stream.of(calls).forEach(call -> numbers.set(call.number));
+        calls.forEach(call -> numbers.set(call.number));
         return stoppingAt(numbers, false);
     }
 
@@ -55,6 +61,7 @@ public final class SeccompFilter {
                 instruction(IF_ANY_BIT, MAP_ANONYMOUS, 0, 1),
                 instruction(RETURN, ALLOW, 0, 0),
                 instruction(RETURN, numbers.get(Syscall.MMAP.number) ? TRACE : ALLOW, 0, 0)));
+        program.addAll(futexes(numbers.get(Syscall.FUTEX.number) ? TRACE : ALLOW));
         for (int first = 0, end; first < numbers.length(); first = end) {
             end = numbers.get(first) ? numbers.nextClearBit(first) : numbers.nextSetBit(first);
             program.add(instruction(IF_AT_LEAST, end, 1, 0));
@@ -62,6 +69,21 @@ public final class SeccompFilter {
         }
         program.add(instruction(RETURN, andAllHigher ? TRACE : ALLOW, 0, 0));
         return List.copyOf(program);
+    }
+
+    /** Lets the private futex calls through that only wake, or that have no time-out. Threads make them all the time. */
+    private static List<Long> futexes(int otherwise) {
+        return List.of(
+                instruction(IF_EQUAL, Syscall.FUTEX.number, 0, 9),
+                instruction(LOAD, SECOND_ARGUMENT, 0, 0),
+                instruction(IF_ANY_BIT, FUTEX_PRIVATE, 0, 6),
+                instruction(IF_EQUAL, FUTEX_WAKE_PRIVATE, 4, 0),
+                instruction(LOAD, FOURTH_ARGUMENT, 0, 0),
+                instruction(IF_EQUAL, 0, 0, 3),
+                instruction(LOAD, FOURTH_ARGUMENT + 4, 0, 0),
+                instruction(IF_EQUAL, 0, 0, 1),
+                instruction(RETURN, ALLOW, 0, 0),
+                instruction(RETURN, otherwise, 0, 0));
     }
 
     private static long instruction(int code, int operand, int skipIfTrue, int skipIfFalse) {

@@ -140,16 +140,52 @@ public enum Syscall {
     FILE_GETATTR(468),
     FILE_SETATTR(469),
 
-    // No actor stops at these. The driver only makes or recognises them.
-    SCHED_YIELD(24),
+    // Time, chance and processors.
+    POLL(7),
+    SELECT(23),
     NANOSLEEP(35),
+    GETITIMER(36),
+    GETTIMEOFDAY(96),
+    RT_SIGTIMEDWAIT(128),
+    TIME(201),
+    FUTEX(202),
+    SCHED_GETAFFINITY(204),
+    SEMTIMEDOP(220),
+    TIMER_CREATE(222),
+    TIMER_GETTIME(224),
+    TIMER_DELETE(226),
+    CLOCK_GETTIME(228),
+    CLOCK_NANOSLEEP(230),
+    EPOLL_WAIT(232),
+    MQ_TIMEDSEND(242),
+    MQ_TIMEDRECEIVE(243),
+    PSELECT6(270),
+    PPOLL(271),
+    EPOLL_PWAIT(281),
+    TIMERFD_SETTIME(286),
+    TIMERFD_GETTIME(287),
+    GETRANDOM(318),
+    EPOLL_PWAIT2(441),
+    FUTEX_WAITV(449),
+    FUTEX_WAIT(455),
+    /** Stands for any of the {@link HarmlessCalls}, at which only a process with a shared map stops. */
+    HARMLESS(-2),
+    // No other actor stops at these. The driver only makes or recognises them.
+    SCHED_YIELD(24),
+    PAUSE(34),
     CLONE(56),
     WAIT4(61),
+    PERSONALITY(135),
     PRCTL(157),
-    CLOCK_NANOSLEEP(230),
+    SCHED_SETAFFINITY(203),
     PIPE2(293),
+    RT_TGSIGQUEUEINFO(297),
+    GETCPU(309),
+    PROCESS_VM_READV(310),
+    PROCESS_VM_WRITEV(311),
     SECCOMP(317),
-    CLONE3(435);
+    CLONE3(435),
+    PIDFD_GETFD(438);
 
     private static final Map<Long, Syscall> BY_NUMBER =
             Arrays.stream(values()).collect(Collectors.toMap(call -> (long) call.number, call -> call));

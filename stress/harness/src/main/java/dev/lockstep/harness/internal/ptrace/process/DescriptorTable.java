@@ -1,5 +1,6 @@
 package dev.lockstep.harness.internal.ptrace.process;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,10 +17,20 @@ public final class DescriptorTable {
     private final Map<Integer, OpenFile> files = new TreeMap<>();
     private final Set<String> processLocks = new HashSet<>();
 
+    /** The process's shared maps of watched files. One that has been unmapped stays here until the next exec. */
+    public final List<SharedMap> maps = new ArrayList<>();
+
+    /** Whether it has the filter that stops a process with such a map at every call. */
+    public boolean stopsAtEveryCall;
+
+    public record SharedMap(long start, long length, long offset, OpenFile file) {}
+
     /** A child gets the descriptors, and with them the {@code flock} locks, but no {@code fcntl} lock. */
     public DescriptorTable inherited() {
         var copy = new DescriptorTable();
         copy.files.putAll(files);
+        copy.maps.addAll(maps);
+        copy.stopsAtEveryCall = stopsAtEveryCall;
         return copy;
     }
 

@@ -31,6 +31,9 @@ public final class OpenFile {
         /** Whether it has been sent over a socket, after which no close is sure to be the last. */
         public boolean sent;
 
+        /** Moves on with each read, and comes back to the same when a program seeks back. */
+        public long place;
+
         /** Set by an injected {@code ENOSPC}, for good. */
         public boolean diskFull;
 

@@ -7,6 +7,7 @@ import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
 import dev.lockstep.harness.internal.ptrace.process.ProcessTree.Event;
 import dev.lockstep.harness.internal.ptrace.process.ProcessTree.Reason;
 import java.util.List;
+import java.util.SplittableRandom;
 
 /**
  * Readies a new shell before it runs any of the user's command, by making system calls in its name. That does what C
@@ -14,7 +15,7 @@ import java.util.List;
  */
 final class Preparation {
     private static final int SET_NO_NEW_PRIVILEGES = 38;
-    private static final int SET_MODE_FILTER = 1;
+    private static final int NO_RANDOM_ADDRESSES = 0x40000;
 
     private final ProcessTree tree;
     private final Task shell;
@@ -30,18 +31,19 @@ final class Preparation {
         nextSyscallStop();
     }
 
-    /** Closes the descriptors that the shell inherited, installs the filter if there is one, and resumes it. */
-    static void prepare(ProcessTree tree, RawFiles files, List<Long> filter) {
+    /** Closes the descriptors that the shell inherited, installs the filter, and resumes it. */
+    static void prepare(ProcessTree tree, RawFiles files, List<Long> filter, long seed) {
         awaitCommandShell(tree, files);
+        StartingStack.tame(tree.root(), new SplittableRandom(seed));
         var preparation = new Preparation(tree);
         for (int descriptor : RawFiles.descriptorsOf(tree.root().tid)) {
             if (descriptor > 2) {
                 preparation.inject(Syscall.CLOSE, descriptor, 0, 0);
             }
         }
-        if (!filter.isEmpty()) {
-            preparation.installFilter(filter);
-        }
+        // A container may refuse this. A program that goes by its addresses is then found to be nondeterministic.
+        preparation.inject(Syscall.PERSONALITY, NO_RANDOM_ADDRESSES, 0, 0);
+        preparation.installFilter(filter);
         tree.root().set(preparation.firstCall.rewound());
         tree.root().resume();
     }
@@ -62,28 +64,19 @@ final class Preparation {
     }
 
     private void installFilter(List<Long> program) {
-        long header = firstCall.scratch(16 + 8 * program.size());
-        shell.poke(header, program.size());
-        shell.poke(header + 8, header + 16);
-        for (int i = 0; i < program.size(); i++) {
-            shell.poke(header + 16 + 8L * i, program.get(i));
-        }
         inject(Syscall.PRCTL, SET_NO_NEW_PRIVILEGES, 1, 0);
-        long result = inject(Syscall.SECCOMP, SET_MODE_FILTER, 0, header);
+        long result = inject(shell.addingFilter(firstCall, program));
         if (result != 0) {
             throw new IllegalStateException("seccomp filters are not allowed here (" + Errno.nameOf(result) + ")");
         }
     }
 
     private long inject(Syscall call, long a, long b, long c) {
-        shell.set(firstCall
-                .withNumber(call.number)
-                .withArgument(0, a)
-                .withArgument(1, b)
-                .withArgument(2, c)
-                .withArgument(3, 0)
-                .withArgument(4, 0)
-                .rewound());
+        return inject(firstCall.calling(call, a, b, c, 0, 0));
+    }
+
+    private long inject(Registers call) {
+        shell.set(call.rewound());
         nextSyscallStop();
         return nextSyscallStop().result();
     }

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.IntConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +28,7 @@ public final class ProcessTree implements AutoCloseable {
 
     private static final int ALL_CHILDREN_OF_THIS_THREAD = 0x40000000 | 0x20000000;
     private static final int NO_HANG = 1;
+    private static final int SCRATCH_BYTES = 8192;
     private static final int SIGTRAP = 5;
     private static final int SIGKILL = 9;
     private static final int SYSCALL_TRAP = SIGTRAP | 0x80;
@@ -58,14 +58,14 @@ public final class ProcessTree implements AutoCloseable {
 
     public record Event(Reason reason, Task task) {}
 
-    private final Memory scratch = new Memory(8L * Registers.COUNT);
+    private final Memory scratch = new Memory(SCRATCH_BYTES);
     private final Map<Integer, Task> tasks = new ConcurrentHashMap<>();
     /** A new task often reports before its parent says that it made one. */
     private final Map<Integer, Integer> unannounced = new HashMap<>();
 
     private final Task root;
     private final RawFiles files;
-    private IntConsumer started = tid -> {};
+    private Consumer<Task> started = task -> {};
     private Consumer<String> unmodelled = what -> {};
 
     /** Whether a task may have been killed before it could say that it had made another. */
@@ -88,11 +88,11 @@ public final class ProcessTree implements AutoCloseable {
         shell.release();
     }
 
-    /** Passes on the id of each task, and each way of starting one that the driver cannot follow. */
-    public void report(IntConsumer eachTask, Consumer<String> eachGap) {
+    /** Passes on each task, and each way of starting one that the driver cannot follow. */
+    public void report(Consumer<Task> eachTask, Consumer<String> eachGap) {
         started = eachTask;
         unmodelled = eachGap;
-        tasks.keySet().forEach(eachTask::accept);
+        tasks.values().forEach(eachTask);
     }
 
     public Task root() {
@@ -109,6 +109,15 @@ public final class ProcessTree implements AutoCloseable {
 
     public boolean hasProcess(int pid) {
         return tasks.values().stream().anyMatch(task -> task.pid == pid);
+    }
+
+    public boolean isAlone(Task task) {
+        return tasks.values().stream()
+                .noneMatch(other -> other.pid == task.pid && other.tid != task.tid && !other.exiting);
+    }
+
+    public boolean isRunning(Task task) {
+        return !task.exiting && task.equals(tasks.get(task.tid));
     }
 
     /** The shell's exit code, or 128 plus the signal that ended it; -1 while it lives. */
@@ -193,6 +202,7 @@ public final class ProcessTree implements AutoCloseable {
                     tasks.remove(former);
                 }
                 task.exiting = false;
+                task.lineage.hasThreads = false;
                 return Reason.EXECUTED;
             }
             case FORK, VFORK, CLONE -> branch(task, event);
@@ -251,7 +261,7 @@ public final class ProcessTree implements AutoCloseable {
 
     private void add(Task task) {
         tasks.put(task.tid, task);
-        started.accept(task.tid);
+        started.accept(task);
     }
 
     /** Sends SIGKILL to every process, from any thread. The ids are ours until the tracing thread reaps them. */

@@ -1,85 +1,72 @@
 package dev.lockstep.harness.internal.ptrace.process;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
-import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells when a tree has come to rest: each task is held by the driver or asleep in the kernel. Only then is the set of
  * waiting calls the same in every run, whichever side of a pipeline the kernel ran first.
  */
 public final class Quiescence {
-    /** In hundredths of a second of its own, so that a busy machine does not count against it. */
-    private static final long MOST_COMPUTING = 200;
-
     private static final int USER_TIME = 11;
 
     private final ProcessTree tree;
     private final RawFiles files;
-    private final Consumer<String> unmodelled;
     private final Map<Task, Long> busySince = new HashMap<>();
+    private @Nullable Task busy;
+    private long computed;
 
-    public Quiescence(ProcessTree tree, RawFiles files, Consumer<String> unmodelled) {
+    public Quiescence(ProcessTree tree, RawFiles files) {
         this.tree = tree;
         this.files = files;
-        this.unmodelled = unmodelled;
     }
 
     /** Something has happened, so the patience starts anew. */
     public void restart() {
         busySince.clear();
+        computed = 0;
     }
 
     /** Looks twice, because a task can wake one that has been looked at and then fall asleep itself. */
     public boolean isReached() {
-        for (int look = 0; look < 2; look++) {
-            for (Task task : tree.tasks()) {
-                if (!task.still && !task.restless && isBusy(task) && !giveUpOn(task)) {
-                    return false;
-                }
-            }
-        }
-        return true;
-    }
-
-    private boolean giveUpOn(Task task) {
-        String[] fields = statusOf(task).split(" ", -1);
-        if (task.exiting || fields.length <= USER_TIME + 1) {
+        if (busy != null && isBusy(busy)) {
             return false;
         }
-        long used = Long.parseLong(fields[USER_TIME]) + Long.parseLong(fields[USER_TIME + 1]);
-        task.restless = used - busySince.computeIfAbsent(task, unused -> used) > MOST_COMPUTING;
-        if (task.restless) {
-            unmodelled.accept("had a thread or process that kept computing while another was at a file operation");
-        }
-        return task.restless;
+        return IntStream.range(0, 2).allMatch(look -> tree.tasks().stream().noneMatch(this::isBusy));
     }
 
-    /** Whether a process other than this one will move with no help: it computes, or it is in {@code sleep}. */
-    public boolean hasMoverBesides(int pid) {
-        return tree.tasks().stream()
-                .filter(task -> task.tid == task.pid && task.pid != pid && !task.still)
-                .anyMatch(task -> isBusy(task) || isInTimedSleep(task));
+    /**
+     * For how many hundredths of a second the task that was last seen busy has been so. It is the task's own time, so
+     * that a busy machine does not count against it.
+     */
+    public long computed() {
+        return computed;
+    }
+
+    /** Stops waiting for that task. */
+    public void giveUp() {
+        requireNonNull(busy).restless = true;
+        restart();
     }
 
     private boolean isBusy(Task task) {
-        String status = statusOf(task);
-        return status.startsWith("R") || status.startsWith("D");
-    }
-
-    /** The fields of {@code stat} that follow the program's name. */
-    private String statusOf(Task task) {
+        if (task.still || task.restless) {
+            return false;
+        }
         String stat = files.read(task.proc("task/" + task.tid + "/stat"));
-        return stat.substring(stat.lastIndexOf(')') + 1).stripLeading();
-    }
-
-    private boolean isInTimedSleep(Task task) {
-        String call = files.read(task.proc("syscall"));
-        // It may have woken since it was seen asleep.
-        return call.startsWith("running")
-                || call.startsWith(Syscall.NANOSLEEP.number + " ")
-                || call.startsWith(Syscall.CLOCK_NANOSLEEP.number + " ");
+        String status = stat.substring(stat.lastIndexOf(')') + 1).stripLeading();
+        if (!status.startsWith("R") && !status.startsWith("D")) {
+            return false;
+        }
+        String[] fields = status.split(" ", USER_TIME + 3);
+        long used = Long.parseLong(fields[USER_TIME]) + Long.parseLong(fields[USER_TIME + 1]);
+        busy = task;
+        computed = task.exiting ? 0 : used - busySince.computeIfAbsent(task, unused -> used);
+        return true;
     }
 }

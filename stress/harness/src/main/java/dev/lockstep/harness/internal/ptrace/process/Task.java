@@ -5,8 +5,11 @@ import com.sun.jna.Pointer;
 import dev.lockstep.harness.internal.ptrace.kernel.Libc;
 import dev.lockstep.harness.internal.ptrace.kernel.Registers;
 import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One traced thread. A request to a task that was just killed fails harmlessly, and its death arrives as an event. */
@@ -22,14 +25,17 @@ public final class Task {
     private static final int TO_SYSCALL = 24;
     private static final int GET_EVENT_MESSAGE = 0x4201;
     private static final int GET_SIGNAL_INFO = 0x4202;
+    private static final int INTERRUPT = 0x4207;
     private static final int LISTEN = 0x4208;
     private static final int GET_SIGNAL_MASK = 0x420a;
     private static final int SET_SIGNAL_MASK = 0x420b;
+    private static final int SET_MODE_FILTER = 1;
     private static final int PATH_MAX = 4096;
 
     public final int tid;
     public final int pid;
     public final DescriptorTable descriptors;
+    public final Lineage lineage;
 
     /** Held in a ptrace stop, or suspended until its {@code vfork} child lets go. */
     public boolean still;
@@ -45,23 +51,25 @@ public final class Task {
     private int children;
 
     public Task(int pid, Memory scratch) {
-        this(pid, pid, new int[0], new DescriptorTable(), scratch);
+        this(pid, pid, new int[0], new DescriptorTable(), Lineage.first(), scratch);
     }
 
-    private Task(int tid, int pid, int[] ancestry, DescriptorTable descriptors, Memory scratch) {
+    private Task(int tid, int pid, int[] ancestry, DescriptorTable descriptors, Lineage lineage, Memory scratch) {
         this.descriptors = descriptors;
         this.tid = tid;
         this.pid = pid;
         this.ancestry = ancestry;
+        this.lineage = lineage;
         this.scratch = scratch;
     }
 
     public Task child(int childTid, boolean sameProcess) {
         int[] line = Arrays.copyOf(ancestry, ancestry.length + 1);
         line[ancestry.length] = children++;
+        lineage.hasThreads |= sameProcess;
         return sameProcess
-                ? new Task(childTid, pid, line, descriptors, scratch)
-                : new Task(childTid, childTid, line, descriptors.inherited(), scratch);
+                ? new Task(childTid, pid, line, descriptors, lineage, scratch)
+                : new Task(childTid, childTid, line, descriptors.inherited(), lineage.child(pid), scratch);
     }
 
     public String proc(String entry) {
@@ -86,6 +94,11 @@ public final class Task {
     /** Leaves a task that was sent SIGSTOP stopped until somebody sends SIGCONT. */
     public void listen() {
         request(LISTEN, 0, 0);
+    }
+
+    /** Ends the wait that it is in, as a signal would. */
+    public void interrupt() {
+        request(INTERRUPT, 0, 0);
     }
 
     public int eventMessage() {
@@ -124,8 +137,54 @@ public final class Task {
         return request(PEEK, address, Pointer.nativeValue(scratch)) < 0 ? 0 : scratch.getLong(0);
     }
 
-    public void poke(long address, long word) {
-        request(POKE, address, word);
+    /** Can write code too. Returns false if there is no memory there. */
+    public boolean poke(long address, long word) {
+        return request(POKE, address, word) >= 0;
+    }
+
+    /** Puts a filter on the stack below a call, and returns the call that adds it. */
+    public Registers addingFilter(Registers call, List<Long> program) {
+        long header = call.scratch(16 + 8 * program.size());
+        // Unlike a plain write, this makes the stack grow.
+        poke(header, program.size());
+        poke(header + 8, header + 16);
+        writeWords(header + 16, program.stream().mapToLong(Long::longValue).toArray());
+        return call.calling(Syscall.SECCOMP, SET_MODE_FILTER, 0, header);
+    }
+
+    public int peekInt(long address) {
+        return read(address, Integer.BYTES).getInt(0);
+    }
+
+    /** The task's memory, with zeros from where there is none. */
+    public ByteBuffer read(long address, int length) {
+        byte[] bytes = new byte[length];
+        transfer(Syscall.PROCESS_VM_READV, address, bytes);
+        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /** Returns false if not all of that memory can be written. */
+    public boolean write(long address, byte[] bytes) {
+        return transfer(Syscall.PROCESS_VM_WRITEV, address, bytes) == bytes.length;
+    }
+
+    public boolean writeWords(long address, long... words) {
+        ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES * words.length).order(ByteOrder.LITTLE_ENDIAN);
+        bytes.asLongBuffer().put(words);
+        return write(address, bytes.array());
+    }
+
+    private long transfer(Syscall call, long address, byte[] bytes) {
+        int vectors = 4 * Long.BYTES;
+        try (Memory own = vectors + bytes.length > scratch.size() ? new Memory(vectors + bytes.length) : null) {
+            Memory memory = own == null ? scratch : own;
+            long local = Pointer.nativeValue(memory);
+            memory.write(0, new long[] {local + vectors, bytes.length, address, bytes.length}, 0, 4);
+            memory.write(vectors, bytes, 0, bytes.length);
+            long moved = Libc.call(call, tid, local, 1, local + vectors / 2, 1);
+            memory.read(vectors, bytes, 0, bytes.length);
+            return moved;
+        }
     }
 
     /** A C string as a raw name; empty for a null or bad pointer. */

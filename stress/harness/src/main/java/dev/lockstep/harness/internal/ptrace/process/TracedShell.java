@@ -1,5 +1,6 @@
 package dev.lockstep.harness.internal.ptrace.process;
 
+import dev.lockstep.harness.internal.driver.Deadline;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
 import java.time.Duration;
 import java.util.List;
@@ -31,11 +32,14 @@ public final class TracedShell implements AutoCloseable {
     public final ProcessTree tree;
     private final ShellCommand command;
 
-    /** The filter says at which calls the command stops, and may be empty. */
-    public TracedShell(ShellCommand command, List<Long> filter) {
+    private final Deadline deadline;
+
+    /** The filter says at which calls the command stops. */
+    public TracedShell(ShellCommand command, List<Long> filter, Deadline deadline) {
         this.command = command;
+        this.deadline = deadline;
         try {
-            tree = call(() -> start(filter), KERNEL_PATIENCE);
+            tree = call(() -> start(filter), KERNEL_PATIENCE, Deadline.NONE);
         } catch (TimeoutException | RuntimeException e) {
             // When the thread ends, the kernel kills whatever it still traces.
             tracer.shutdown();
@@ -45,9 +49,11 @@ public final class TracedShell implements AutoCloseable {
     }
 
     private ProcessTree start(List<Long> filter) {
+        Processors.stayHere();
         var started = new ProcessTree(command, files);
         try {
-            Preparation.prepare(started, files, filter);
+            Preparation.prepare(
+                    started, files, filter, command.stdout().getFileName().hashCode());
             return started;
         } catch (RuntimeException e) {
             started.close();
@@ -57,8 +63,12 @@ public final class TracedShell implements AutoCloseable {
 
     /** Does work on the tracing thread. After a timeout, whose message says why, it runs until the tree is killed. */
     public <T> T call(Supplier<T> work, Duration patience) throws TimeoutException {
+        return call(work, patience, deadline);
+    }
+
+    private <T> T call(Supplier<T> work, Duration patience, Deadline latest) throws TimeoutException {
         try {
-            return await(tracer.submit(work::get), patience);
+            return await(tracer.submit(work::get), patience, latest);
         } catch (ExecutionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
         } catch (InterruptedException e) {
@@ -67,13 +77,14 @@ public final class TracedShell implements AutoCloseable {
         }
     }
 
-    private <T> T await(Future<T> work, Duration patience)
+    private <T> T await(Future<T> work, Duration patience, Deadline latest)
             throws ExecutionException, InterruptedException, TimeoutException {
         long start = System.nanoTime();
         while (true) {
             try {
                 return work.get(LOOK_EVERY_MILLIS, TimeUnit.MILLISECONDS);
             } catch (TimeoutException stillRunning) {
+                latest.check();
                 if (command.stdout().toFile().length()
                                 + command.stderr().toFile().length()
                         > MAX_OUTPUT_BYTES) {

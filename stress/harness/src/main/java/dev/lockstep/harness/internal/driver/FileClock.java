@@ -1,6 +1,5 @@
-package dev.lockstep.harness.internal.run;
+package dev.lockstep.harness.internal.driver;
 
-import dev.lockstep.harness.internal.driver.Gap;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -13,7 +12,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 
 /**
  * Makes file times follow the order of steps. The kernel stamps files from a clock that ticks every few milliseconds,
@@ -22,18 +20,18 @@ import java.util.function.Consumer;
  */
 final class FileClock implements AutoCloseable {
     private static final long COARSEST_MILLIS = 200;
+    private static final int NOBODY = -1;
 
     private final Path probe;
     private final FileChannel file;
-    private final Consumer<Gap> gaps;
-    private int lastTask = -1;
-    private int lastChanger = -1;
+
+    private int lastTask = NOBODY;
+    private int lastChanger = NOBODY;
     private long lastMillis = System.currentTimeMillis();
     private boolean tooCoarse;
 
-    FileClock(Path probe, Consumer<Gap> gaps) {
+    FileClock(Path probe) {
         this.probe = probe;
-        this.gaps = gaps;
         try {
             file = FileChannel.open(
                     probe, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
@@ -66,22 +64,29 @@ final class FileClock implements AutoCloseable {
         advance(task, 0);
     }
 
+    /** Returns a time that is after every stamp so far, and before none to come. */
+    long freshStamp() {
+        lastTask = NOBODY;
+        return advance(0, 0).to(TimeUnit.NANOSECONDS);
+    }
+
     /** An older kernel makes this wait for its next tick, so one actor's own steps may tie there, as they do for real. */
-    private void advance(int task, long earliestMillis) {
+    private FileTime advance(int task, long earliestMillis) {
         FileTime before = tick();
         long giveUpAt = System.currentTimeMillis() + COARSEST_MILLIS;
-        for (boolean late = false; !tooCoarse; late = System.currentTimeMillis() > giveUpAt) {
+        for (boolean late = false; ; late = System.currentTimeMillis() > giveUpAt) {
             FileTime now = tick();
-            if (now.toMillis() >= earliestMillis && (task == lastTask || now.compareTo(before) > 0)) {
-                break;
+            if (tooCoarse || (now.toMillis() >= earliestMillis && (task == lastTask || now.compareTo(before) > 0))) {
+                lastTask = task;
+                return now;
             }
             tooCoarse = late;
             LockSupport.parkNanos(TimeUnit.MICROSECONDS.toNanos(100));
         }
-        if (tooCoarse) {
-            gaps.accept(Gap.of(Gap.Kind.UNMODELLED, "this file system's times are too coarse to follow the steps"));
-        }
-        lastTask = task;
+    }
+
+    boolean isTooCoarse() {
+        return tooCoarse;
     }
 
     void afterChange() {

@@ -1,0 +1,10 @@
+package dev.lockstep.harness.internal.driver;
+
+/** What a run has met that is modelled only so far, and that a pass therefore names among its bounds. */
+public enum Modelled {
+    STALLS,
+    THREADS,
+    MAPS,
+    /** A retry loop was taken to have stopped counting. */
+    LONG_LOOPS
+}

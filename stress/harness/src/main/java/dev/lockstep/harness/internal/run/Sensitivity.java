@@ -1,0 +1,20 @@
+package dev.lockstep.harness.internal.run;
+
+import dev.lockstep.harness.internal.footprint.Footprint;
+
+/** Names the steps before which a stall may matter. A search watches such a subject once it has seen that it does. */
+public final class Sensitivity {
+    /** Is watched with the first of them, and then time passes only in an order that is explored. */
+    public static final long ANY = Pace.ELAPSED;
+
+    private Sensitivity() {}
+
+    static long subject(int actor, long shape) {
+        return Footprint.key(Footprint.key(ANY, actor), shape);
+    }
+
+    /** Is watched if no two steps of the actor may be taken for independent. */
+    public static long ofThreads(int actor) {
+        return Kinship.memoryOf(actor);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.lockstep.harness.internal.run;
+
+import dev.lockstep.harness.internal.driver.Pending;
+import dev.lockstep.harness.internal.footprint.Footprint;
+import org.jspecify.annotations.Nullable;
+
+/** What a run knows of one line of an actor's steps. To a strategy it is a task. */
+final class Strand {
+    final Member member;
+    final String name;
+
+    /** Is -1 until the strand has been on offer. */
+    int task = -1;
+
+    int stepsTaken;
+
+    /** The step before which it stopped last, as it was then. */
+    Pending next;
+
+    /** The footprint of its last step, if that was refused a lock and must wait. */
+    @Nullable
+    Footprint refused;
+
+    /** Whether no step since has released that lock. */
+    boolean blocked;
+
+    /** Stands for another strand's step that led to its next one, or is 0. */
+    long cause;
+
+    /** Whether it is in a retry loop, and takes no plain step while another can. */
+    boolean waiting;
+
+    Strand(Member member, Pending first) {
+        this.member = member;
+        name = first.strand();
+        next = first;
+    }
+
+    /** As a schedule has it. */
+    String fullName() {
+        return name.isEmpty() ? member.name : member.name + "/" + name;
+    }
+
+    long key() {
+        return member.part("strand " + name);
+    }
+
+    boolean isReady() {
+        return !blocked && !waiting;
+    }
+}
