@@ -8,6 +8,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashSet;
 import java.util.Set;
@@ -16,6 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 /** A temporary directory, which is deleted on close, and at the latest when the JVM exits. */
 public final class Scratch implements AutoCloseable {
     private static final int DELETE_ATTEMPTS = 20;
+    private static final int LONGEST_DESCENT = 800;
     private static final Set<Scratch> OPEN = new HashSet<>();
     private static volatile boolean exiting;
 
@@ -55,7 +57,7 @@ public final class Scratch implements AutoCloseable {
 
     public void empty() throws IOException {
         stopIfExiting();
-        deleteContents(directory);
+        deleteContents(directory, directory);
     }
 
     /** Threads go on while shutdown hooks run. This one would make files again, or report its dying processes. */
@@ -102,8 +104,18 @@ public final class Scratch implements AutoCloseable {
 
     /** Deletes a tree, even what was made read-only or unreadable in it. Links are not followed. */
     public static void delete(Path path) throws IOException {
+        delete(path, path);
+    }
+
+    private static void delete(Path path, Path top) throws IOException {
         if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
-            deleteContents(path);
+            if (path.toString().length() - top.toString().length() > LONGEST_DESCENT && isPosix(path)) {
+                // No path could name what lies much deeper, so it comes up first.
+                Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
+                delete(Files.move(path, Files.createTempDirectory(top, ""), StandardCopyOption.ATOMIC_MOVE), top);
+                return;
+            }
+            deleteContents(path, top);
         }
         if (!isPosix(path) && Files.exists(path, NOFOLLOW_LINKS)) {
             Files.setAttribute(path, "dos:readonly", false, NOFOLLOW_LINKS);
@@ -115,22 +127,22 @@ public final class Scratch implements AutoCloseable {
         return path.getFileSystem().supportedFileAttributeViews().contains("posix");
     }
 
-    private static void deleteContents(Path parent) throws IOException {
+    private static void deleteContents(Path parent, Path top) throws IOException {
         try {
-            deleteEntries(parent);
+            deleteEntries(parent, top);
         } catch (AccessDeniedException locked) {
             if (!isPosix(parent)) {
                 throw locked;
             }
             Files.setPosixFilePermissions(parent, PosixFilePermissions.fromString("rwx------"));
-            deleteEntries(parent);
+            deleteEntries(parent, top);
         }
     }
 
-    private static void deleteEntries(Path parent) throws IOException {
+    private static void deleteEntries(Path parent, Path top) throws IOException {
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(parent)) {
             for (Path entry : entries) {
-                delete(entry);
+                delete(entry, top);
             }
         }
     }

@@ -11,6 +11,21 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ScratchTest {
     @Test
+    void aTreeDeeperThanAPathCanNameIsDeleted(@TempDir Path parent) throws IOException {
+        var scratch = Scratch.create(parent, "test", () -> {});
+        Path tree = Files.createDirectory(scratch.path().resolve("tree"));
+        for (int level = 0; level < 50; level++) {
+            Path outer = Files.createDirectory(scratch.path().resolve("outer"));
+            Files.move(tree, outer.resolve("d".repeat(200)));
+            Files.move(outer, tree);
+        }
+
+        scratch.close();
+
+        assertThat(parent).isEmptyDirectory();
+    }
+
+    @Test
     void closingStopsTheWritersAndDeletesAllButWhatALinkNames(@TempDir Path parent) throws IOException {
         Path outside = Files.createFile(
                 Files.createDirectory(parent.resolve("outside")).resolve("kept"));

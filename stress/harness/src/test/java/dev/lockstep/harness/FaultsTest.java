@@ -42,7 +42,7 @@ class FaultsTest {
     @Test
     void aKillComesBeforeEachStepAndRunsNoFinallyBlock() {
         assertThat(endStates(overwrite().killAtEachStep("writer")))
-                .containsExactly("", "new! acknowledged", "new! acknowledged finally", "old");
+                .containsExactly("", "new!", "new! acknowledged", "new! acknowledged finally", "old");
         assertThat(overwrite().killAtEachStep("writer").run().bound())
                 .isEqualTo("modelled kill of writer at each step");
     }

@@ -67,6 +67,14 @@ public interface ActorProcess extends AutoCloseable {
     /** Kills the actor before its pending step, and returns once its locks are free. */
     void kill();
 
+    /** Whether the actor has written to its output since its last step began. */
+    default boolean hasPrintedSinceStep() {
+        return false;
+    }
+
+    /** Removes that from the output of an actor that has been killed. */
+    default void takeBackOutput() {}
+
     /** Returns how the actor ended. Called only after {@link #pending} has returned null. */
     Outcome outcome();
 

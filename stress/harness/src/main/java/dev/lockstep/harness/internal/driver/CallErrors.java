@@ -17,6 +17,12 @@ public final class CallErrors {
                 && !(error == IoError.ENOSPC && operation.op() == Op.CREATE && Files.exists(Path.of(operation.path())));
     }
 
+    /** Whether a disk that stays full refuses the step. An empty file or a name may still fit. */
+    public static boolean needsBlocks(Operation operation) {
+        return (operation.op() == Op.WRITE || operation.op() == Op.TRUNCATE)
+                && operation.errors().contains(IoError.ENOSPC);
+    }
+
     /** A script or a written schedule may ask for more: all that version 1 gave to this kind of step. */
     public static boolean accepts(Operation operation, IoError error) {
         Op op = operation.op();

@@ -28,6 +28,10 @@ public record Dialect(int version, Set<Option> options, Duration stall) {
         EXITS,
         /** Timers that look like a runtime's own are choices too. */
         TIMERS,
+        /** A native actor's changes to files outside the root are steps, since it shows when they happen. */
+        OUTSIDE,
+        /** Every close of a file that is open for writing is a step, since another actor makes such a file a program. */
+        CLOSES,
         /** A script says who moves, and so how long anyone waits. It is never written. */
         SCRIPTED
     }

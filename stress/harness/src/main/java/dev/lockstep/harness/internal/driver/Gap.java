@@ -20,7 +20,7 @@ public record Gap(Kind kind, String actor, String detail) {
         IDLE_ACTOR,
         /** The shell could not run an actor's command in any schedule. */
         NEVER_RAN,
-        /** No actor succeeded or changed a file in any schedule. */
+        /** No actor succeeded in any schedule, or the one that is named only ever failed, whatever the others did. */
         VACUOUS,
         TIME_BUDGET,
         SCHEDULE_BUDGET,

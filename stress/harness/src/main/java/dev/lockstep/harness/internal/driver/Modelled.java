@@ -5,6 +5,10 @@ public enum Modelled {
     STALLS,
     THREADS,
     MAPS,
+    /** Someone looked at times that two actors had set, which never tie here. */
+    DISTINCT_TIMES,
+    /** An end invariant read the list of steps. */
+    STEP_ORDER,
     /** A retry loop was taken to have stopped counting. */
     LONG_LOOPS
 }

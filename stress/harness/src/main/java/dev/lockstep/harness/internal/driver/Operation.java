@@ -67,6 +67,14 @@ public record Operation(
         OPENS_ONLY,
         /** The driver sorts the directory's entries, and the actor never sees their own order. */
         SORTS,
+        /** {@code ACCESS} opens a new file with no name, in that directory. */
+        NAMELESS,
+        /** {@code ACCESS} asks how much room the file system has. */
+        SPACE,
+        /** {@code READ} hands the file's own pages to a pipe or a socket. */
+        LENDS,
+        /** The step sets the time of a file outside the root. */
+        STAMPS,
         /** Version 1 had no such step, so its schedules do not count it. */
         SINCE_VERSION_2
     }
@@ -114,6 +122,11 @@ public record Operation(
         Set<Flag> fewer = EnumSet.copyOf(flags);
         fewer.remove(flag);
         return new Operation(op, path, target, handle, source, fewer, errors, range);
+    }
+
+    /** The same step on an open file, whatever its path leads to by now. */
+    public Operation through(long open) {
+        return new Operation(op, path, target, open, source, flags, errors, range);
     }
 
     public Operation copyingFrom(long from) {

@@ -15,17 +15,22 @@ public final class Outside {
     private final Map<String, Set<Use>> uses = new HashMap<>();
 
     private final Set<String> followed = new HashSet<>();
-    private final Set<Gap> gaps = new LinkedHashSet<>();
+    private final Set<String> outputs = new HashSet<>();
+    private final Set<Meeting> meetings = new LinkedHashSet<>();
+    private final Set<List<String>> content = new HashSet<>();
+    private final OutsideChanges changes = new OutsideChanges();
 
     public enum Access {
         LOOK,
         LIST,
         CHANGE,
+        /** Of a directory, by the actor that made it. */
+        MAKE,
         /** Of a directory, when one of its names changes. */
         CHANGE_WITHIN;
 
         private boolean disturbs(Access other) {
-            return this == CHANGE || (this == CHANGE_WITHIN && other == LIST);
+            return this == CHANGE || this == MAKE || (this == CHANGE_WITHIN && other == LIST);
         }
     }
 
@@ -37,6 +42,8 @@ public final class Outside {
         }
     }
 
+    private record Meeting(Use first, Use second, String name) {}
+
     /**
      * Records a use of an absolute path with no links in it, or of anything else that has a name.
      *
@@ -45,7 +52,11 @@ public final class Outside {
     public synchronized void used(String actor, String name, Access access, boolean isStep) {
         int slash = name.lastIndexOf('/');
         if (add(name, new Use(actor, access, isStep)) && slash > 0) {
-            used(actor, name.substring(0, slash), access == Access.CHANGE ? Access.CHANGE_WITHIN : Access.LOOK, isStep);
+            used(
+                    actor,
+                    name.substring(0, slash),
+                    access == Access.CHANGE || access == Access.MAKE ? Access.CHANGE_WITHIN : Access.LOOK,
+                    isStep);
         }
     }
 
@@ -56,17 +67,36 @@ public final class Outside {
         }
         for (Use other : earlier) {
             if (use.meets(other)) {
-                meet(other.actor(), use.actor(), name);
+                meetings.add(new Meeting(other, use, name));
             }
         }
         return true;
     }
 
-    /** One place is enough to name, and the names of the rest may differ in each run. */
-    private void meet(String first, String second, String name) {
-        if (gaps.stream().noneMatch(gap -> gap.kind() == Gap.Kind.SHARED_OUTSIDE)) {
-            gaps.add(Gap.of(Gap.Kind.SHARED_OUTSIDE, first + " and " + second + " share " + name));
-        }
+    /** Records a file that holds an actor's output or exit code. */
+    public synchronized void output(String actor, String name) {
+        outputs.add(name);
+        used(actor, name, Access.CHANGE, false);
+    }
+
+    public synchronized boolean isOutput(String name) {
+        return outputs.contains(name);
+    }
+
+    /** The actor wanted the directory to exist, as {@code mkdir -p} does, and does not mind who made it. */
+    public synchronized void contentWith(String actor, String directory) {
+        content.add(List.of(actor, directory));
+    }
+
+    private boolean isHarmless(Use maker, Use other, String name) {
+        return maker.access() == Access.MAKE
+                && other.access() != Access.CHANGE
+                && other.access() != Access.MAKE
+                && content.contains(List.of(other.actor(), name));
+    }
+
+    public OutsideChanges changes() {
+        return changes;
     }
 
     /** Takes a file's {@code device:inode}. */
@@ -82,7 +112,15 @@ public final class Outside {
         return followed.contains(identity);
     }
 
+    /** One place is enough to name, and the names of the rest may differ in each run. */
     public synchronized List<Gap> gaps() {
-        return List.copyOf(gaps);
+        return meetings.stream()
+                .filter(met -> !isHarmless(met.first(), met.second(), met.name())
+                        && !isHarmless(met.second(), met.first(), met.name()))
+                .limit(1)
+                .map(met -> Gap.of(
+                        Gap.Kind.SHARED_OUTSIDE,
+                        met.first().actor() + " and " + met.second().actor() + " share " + met.name()))
+                .toList();
     }
 }

@@ -30,5 +30,8 @@ public sealed interface Bound {
     /** Something that is modelled only so finely. */
     record Granularity(Modelled of) implements Bound {}
 
+    /** The shell lacked one of an actor's commands in every schedule. */
+    record WentOn(String actor, String complaint) implements Bound {}
+
     record Replayed(boolean modelledKill) implements Bound {}
 }

@@ -215,6 +215,10 @@ public final class Explorer {
             bounds.add(
                     modelled == Modelled.STALLS ? new Bound.Stalls(search.stall()) : new Bound.Granularity(modelled));
         }
+        if (search.bruteForce()) {
+            bounds.remove(new Bound.Granularity(Modelled.STEP_ORDER));
+        }
+        bounds.addAll(trials.tally.wentOn());
         if (!triedEveryCombination) {
             bounds.add(new Bound.MarksInPairs());
         }

@@ -1,9 +1,11 @@
 package dev.lockstep.harness.internal.explore;
 
+import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.internal.driver.CallErrors;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.run.Choice;
 import dev.lockstep.harness.internal.run.Event;
+import dev.lockstep.harness.internal.run.Kills;
 import dev.lockstep.harness.internal.run.Menu;
 import dev.lockstep.harness.internal.run.Run;
 import dev.lockstep.harness.internal.trace.Move;
@@ -21,7 +23,9 @@ final class Faults {
             List<Move> planned = plan.faults().getOrDefault(actors.get(run.actorOf(task)), List.of());
             return run.hadFault() || planned.isEmpty()
                     ? List.of(Move.STEP)
-                    : Stream.concat(Stream.of(Move.STEP), fitting(planned, run, task))
+                    : Stream.concat(
+                                    Stream.of(Move.STEP),
+                                    fitting(planned, run, task).flatMap(fault -> kindsOf(fault, run, task)))
                             .toList();
         };
     }
@@ -45,6 +49,14 @@ final class Faults {
             }
         }
         return Menu.STEPS_ONLY;
+    }
+
+    private static Stream<Move> kindsOf(Move fault, Run run, int task) {
+        if (fault.equals(Move.KILL)) {
+            return Kills.before(run, task).stream();
+        }
+        boolean fillsTheDisk = fault.equals(new Move.Fail(IoError.ENOSPC)) && CallErrors.needsBlocks(run.pending(task));
+        return fillsTheDisk ? Stream.of(fault, Move.FULL_DISK) : Stream.of(fault);
     }
 
     private static Stream<Move> fitting(List<Move> faults, Run run, int task) {

@@ -24,6 +24,7 @@ public final class Aspects {
     private static final String STEPS = "steps";
 
     private final Map<Long, Aspect> byKey = new LinkedHashMap<>();
+    private boolean whole = true;
 
     private record Aspect(String what, String of, long hash) {}
 
@@ -37,6 +38,11 @@ public final class Aspects {
         put(STEPS, actor, id, hash);
     }
 
+    /** The actors have left something behind that no part describes, such as an attribute or a file outside the root. */
+    void leaveSomethingOut() {
+        whole = false;
+    }
+
     /** Files that no step has changed are as the set-up made them, which the audit has confirmed. */
     void putFiles(FileTree tree) {
         for (Inode inode : tree.all()) {
@@ -46,6 +52,7 @@ public final class Aspects {
                         .mapToLong(name ->
                                 Footprint.key(name.directory().id, name.text().toString()))
                         .sum();
+                whole &= inode.fingerprint.number("size") <= HASHED_BYTES;
                 put("name", tree.shown(path), inode.id, names);
                 put(
                         "content",
@@ -90,9 +97,10 @@ public final class Aspects {
         return Optional.ofNullable(byKey.get(key)).map(aspect -> "the " + aspect.what() + " of " + aspect.of());
     }
 
+    /** If the other parts are not the whole end, the steps stand for the rest, since they have led to it. */
     public long hash(boolean withSteps) {
         return byKey.entrySet().stream()
-                .filter(entry -> withSteps || !entry.getValue().what().equals(STEPS))
+                .filter(entry -> withSteps || !whole || !entry.getValue().what().equals(STEPS))
                 .mapToLong(
                         entry -> Footprint.key(entry.getKey(), entry.getValue().hash()))
                 .sum();

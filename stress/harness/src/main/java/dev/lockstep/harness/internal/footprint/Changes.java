@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.footprint;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.harness.Op;
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
@@ -48,6 +49,9 @@ final class Changes {
                     changeContents(where, inode);
                 }
             }
+            case ACCESS -> {
+                return operation.has(Flag.NAMELESS) ? createNameless(where) : inode;
+            }
             case MKDIR, SYMLINK -> {
                 return create(where);
             }
@@ -55,6 +59,7 @@ final class Changes {
             case RENAME -> changeNames(List.of(where, requireNonNull(target)));
             case LINK -> {
                 if (inode != null) {
+                    run.tree.linked(inode, requireNonNull(target).path());
                     changeLinkCount(inode);
                 }
                 changeNames(List.of(requireNonNull(target)));
@@ -66,16 +71,27 @@ final class Changes {
             }
             case SETATTR -> {
                 if (inode != null) {
-                    footprint.write(inode.part(Part.CONTENTS)).write(inode.part(Part.PERMISSIONS));
-                    if (!inode.fingerprint.isSameButForCtime(Fingerprint.of(where.path()))) {
-                        edit(inode);
-                    }
-                    change(inode, Cause.SET);
+                    setAttributes(where, inode);
                 }
             }
             default -> {}
         }
         return inode;
+    }
+
+    private void setAttributes(Place where, Inode inode) {
+        footprint.write(inode.part(Part.CONTENTS)).write(inode.part(Part.PERMISSIONS));
+        Fingerprint now = now(where, inode);
+        if (!inode.fingerprint.isSameButForCtime(now)) {
+            edit(inode);
+        }
+        change(inode, Cause.SET);
+        run.attributesWereSet = true;
+        if (now.isExecutable()
+                && !inode.fingerprint.isExecutable()
+                && inode.writers.stream().anyMatch(writer -> writer != taker.actor())) {
+            run.needs.add(Dialect.Option.CLOSES);
+        }
     }
 
     void changeContents(Place where, Inode inode) {
@@ -86,9 +102,30 @@ final class Changes {
         }
         change(inode, Cause.WRITTEN);
         if (inode.mappers.stream().anyMatch(mapper -> mapper != taker.actor())) {
-            String what = "changed " + run.tree.shown(where.path()) + " after another actor had mapped it with mmap";
-            run.gaps.accept(new Gap(Gap.Kind.UNMODELLED, taker.name(), what));
+            changedBehindAnother(where, "mapped it with mmap");
+        } else if (run.loans.areChangedBy(
+                taker.actor(),
+                operation,
+                inode,
+                () -> now(where, inode).number("size") > inode.fingerprint.number("size"))) {
+            changedBehindAnother(where, "spliced it into a pipe or a socket");
         }
+    }
+
+    private Fingerprint now(Place where, Inode inode) {
+        return Fingerprint.of(Objects.requireNonNullElse(run.tree.pathOf(inode), where.path()));
+    }
+
+    private void changedBehindAnother(Place where, String how) {
+        String what = "changed " + run.tree.shown(where.path()) + " after another actor had " + how;
+        run.gaps.accept(new Gap(Gap.Kind.UNMODELLED, taker.name(), what));
+    }
+
+    private Inode createNameless(Place directory) {
+        Inode inode = run.tree.madeNameless(taker);
+        run.residue.made(taker.actor(), directory, inode);
+        run.marks.stamp(at, inode, Cause.MADE);
+        return inode;
     }
 
     private @Nullable Inode create(Place where) {

@@ -94,6 +94,20 @@ final class FileTree {
         return inode;
     }
 
+    Inode madeNameless(Footprints.Taker taker) {
+        return new Inode(nextId(taker));
+    }
+
+    /** Learns which file an inode is, if a step has just given it its first name. */
+    void linked(Inode inode, Path path) {
+        BasicFileAttributes kind = inode.fileKey == null ? kindOf(path) : null;
+        if (kind != null) {
+            inode.fileKey = keyOf(path, kind);
+            inode.fingerprint = Fingerprint.of(path);
+            inodes.put(inode.fileKey, inode);
+        }
+    }
+
     /** Learns what these names lead to after a step has linked, renamed or removed them. */
     void renamed(List<Place> places, Footprints.Taker taker) {
         List<Place> inside =
@@ -244,8 +258,9 @@ final class FileTree {
     }
 
     private Inode register(Path path, BasicFileAttributes kind, long id) {
-        Inode inode = new Inode(id, keyOf(path, kind), kind, Fingerprint.of(path));
-        inodes.put(inode.fileKey, inode);
+        Object key = keyOf(path, kind);
+        Inode inode = new Inode(id, key, kind, Fingerprint.of(path));
+        inodes.put(key, inode);
         return inode;
     }
 

@@ -35,6 +35,10 @@ record Fingerprint(Map<String, Object> attributes) {
                                 key.equals("ctime") || Objects.equals(attributes.get(key), other.attributes.get(key)));
     }
 
+    boolean isExecutable() {
+        return (number("mode") & 0111) != 0;
+    }
+
     long number(String attribute) {
         return attributes.get(attribute) instanceof Number number ? number.longValue() : 0;
     }

@@ -2,6 +2,7 @@ package dev.lockstep.harness.internal.footprint;
 
 import dev.lockstep.harness.Op;
 import dev.lockstep.harness.Step;
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Outside;
@@ -25,9 +26,12 @@ public final class Footprints implements AutoCloseable {
     final Witness witness;
     final SharedMaps maps = new SharedMaps();
     final Residue residue = new Residue();
+    final Loans loans = new Loans();
+    final Set<Dialect.Option> needs = EnumSet.noneOf(Dialect.Option.class);
     final Outside outside;
     final Consumer<Gap> gaps;
     final Map<Handle, Place> openFiles = new HashMap<>();
+    boolean attributesWereSet;
 
     record Handle(int actor, long id) {}
 
@@ -56,7 +60,7 @@ public final class Footprints implements AutoCloseable {
         this.gaps = gaps;
         tree = new FileTree(root, names, outside, gaps);
         resolver = new Resolver(tree, names);
-        marks = new Marks(detail.watched(), everyReadCounts);
+        marks = new Marks(detail.watched(), everyReadCounts, outside);
         witness = new Witness(tree, detail.states());
     }
 
@@ -64,8 +68,8 @@ public final class Footprints implements AutoCloseable {
     public void announce(Operation operation) {
         if (operation.namesAFile() && operation.handle() == Operation.NO_HANDLE) {
             names.announce(resolver.fromAbove(operation.path()));
-            names.announce(resolver.fromAbove(operation.target()));
         }
+        names.announce(resolver.fromAbove(operation.target()));
     }
 
     /** Resolves a step that is about to run. */
@@ -112,6 +116,14 @@ public final class Footprints implements AutoCloseable {
         return locks.spans(lastStep);
     }
 
+    /** What a search must take up to cover what the run has shown. Call it after the checks. */
+    public Set<Dialect.Option> needs() {
+        if (marks.showedAnOutsideTimeBesideAnothers()) {
+            needs.add(Dialect.Option.OUTSIDE);
+        }
+        return needs;
+    }
+
     public Marks marks() {
         return marks;
     }
@@ -123,6 +135,9 @@ public final class Footprints implements AutoCloseable {
 
     public void describeFiles(Aspects aspects) {
         aspects.putFiles(tree);
+        if (attributesWereSet || outside.changes().any()) {
+            aspects.leaveSomethingOut();
+        }
     }
 
     @Override

@@ -38,6 +38,10 @@ final class Holdings {
                 && (operation.handle() == Operation.NO_HANDLE || operation.has(Flag.RUNS));
         if (opens) {
             run.openFiles.put(new Handle(actor, result.handle()), file);
+            run.loans.opened(new Handle(actor, result.handle()), operation);
+            if (operation.has(Flag.WRITABLE)) {
+                requireNonNull(file.inode()).writers.set(actor);
+            }
         }
         if (injected) {
             return;
@@ -85,6 +89,7 @@ final class Holdings {
         Holder holder = holder(arrival.handle(), file);
         arrival.locks().forEach(lock -> run.locks.attempt(locking, holder, LockTable.Kind.of(lock), true));
         if (arrival.writable()) {
+            holder.inode().writers.set(actor);
             run.locks.attempt(locking, holder, LockTable.Kind.OPEN_FOR_WRITING, true);
         }
     }

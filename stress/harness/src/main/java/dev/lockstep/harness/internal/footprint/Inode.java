@@ -7,10 +7,14 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A file or directory as the steps explain it, and the resources that belong to it. */
 final class Inode {
-    final Object fileKey;
+    /** Is null while the file has never had a name. */
+    @Nullable
+    Object fileKey;
+
     final boolean isDirectory;
     final boolean isLink;
 
@@ -48,6 +52,9 @@ final class Inode {
 
     final BitSet mappers = new BitSet();
 
+    /** The actors that have opened it for writing. */
+    final BitSet writers = new BitSet();
+
     record Name(Inode directory, Path text) {}
 
     Inode(long id, Object fileKey, BasicFileAttributes kind, Fingerprint fingerprint) {
@@ -56,6 +63,14 @@ final class Inode {
         this.fingerprint = fingerprint;
         isDirectory = kind.isDirectory();
         isLink = kind.isSymbolicLink();
+    }
+
+    /** A regular file with no name yet. */
+    Inode(long id) {
+        this.id = id;
+        fingerprint = new Fingerprint(Map.of());
+        isDirectory = false;
+        isLink = false;
     }
 
     /** The parts of an inode that steps can meet at. */

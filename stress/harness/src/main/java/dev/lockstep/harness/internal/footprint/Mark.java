@@ -1,7 +1,7 @@
 package dev.lockstep.harness.internal.footprint;
 
 /**
- * A trace that a step leaves of when it ran: a file's time, or an entry's place in a listing. Two steps that do not
+ * A trace that a step leaves of when it ran: a file's time, or a place in a listing or the notes. Two steps that do not
  * conflict still give their order away to whoever sees both marks.
  *
  * @param step its index in the schedule

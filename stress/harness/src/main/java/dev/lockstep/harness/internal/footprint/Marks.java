@@ -1,5 +1,6 @@
 package dev.lockstep.harness.internal.footprint;
 
+import dev.lockstep.harness.internal.driver.Outside;
 import dev.lockstep.harness.internal.driver.Sight;
 import dev.lockstep.harness.internal.footprint.Inode.Part;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 
 /**
  * The marks of one run, and who has seen them. They add no conflicts, since that would undo the reduction, unless the
@@ -20,6 +22,12 @@ public final class Marks {
     private static final Footprint CLOCK =
             new Footprint.Builder().write(Footprint.key(0, "clock")).build();
 
+    private static final long NOTES = Footprint.key(0, "notes");
+    private static final Footprint NOTE_ORDER =
+            new Footprint.Builder().write(NOTES).build();
+    private static final long OUTSIDE_TIMES = Footprint.key(0, "times outside the root");
+
+    private final Outside outside;
     private final Set<Long> watched;
     private final boolean everyReadCounts;
     private final Map<Inode, Map<Long, Mark>> times = new HashMap<>();
@@ -29,6 +37,15 @@ public final class Marks {
     private final Map<Inode, List<Mark>> looks = new HashMap<>();
     private final Map<Integer, Set<Mark>> timesSeenBy = new HashMap<>();
     private final Set<Mark> listed = new HashSet<>();
+    private final Map<String, List<Mark>> outsideTimes = new HashMap<>();
+    private final List<Mark> notes = new ArrayList<>();
+    private final Map<Long, Integer> counts = new HashMap<>();
+
+    /** The times that someone may have seen, and those of them that someone is known to have asked for. */
+    private final Set<Mark> timesShown = new HashSet<>();
+
+    private final Set<Mark> timesAskedFor = new HashSet<>();
+    private boolean notesShown;
 
     /** What set a time. A later mark replaces only one of its own cause, since they set different times. */
     enum Cause {
@@ -42,7 +59,8 @@ public final class Marks {
     /** The step that leaves or sees a mark. */
     record At(int step, int actor, Footprint.Builder footprint) {}
 
-    Marks(Set<Long> watched, boolean everyReadCounts) {
+    Marks(Set<Long> watched, boolean everyReadCounts, Outside outside) {
+        this.outside = outside;
         this.watched = watched;
         this.everyReadCounts = everyReadCounts;
     }
@@ -54,6 +72,30 @@ public final class Marks {
         if (cause != Cause.READ) {
             readSinceChange.remove(inode);
         }
+    }
+
+    /** Takes the files outside the root that the actor changed in the step, or on its way to the next. */
+    void stampOutside(At at, List<String> files) {
+        files.forEach(file ->
+                outsideTimes.computeIfAbsent(file, unused -> new ArrayList<>()).add(next(at, OUTSIDE_TIMES, CLOCK)));
+    }
+
+    void note(At at) {
+        notes.add(next(at, NOTES, NOTE_ORDER));
+    }
+
+    /** An invariant has got the notes in their order. */
+    public void showNotes() {
+        notesShown = true;
+    }
+
+    private Mark next(At at, long subject, Footprint scale) {
+        return mark(
+                at,
+                subject,
+                counts.merge(Footprint.key(subject, at.actor()), 1, Integer::sum)
+                        .toString(),
+                scale);
     }
 
     /** Most mounts set the access time only at the first read after a change. Any actor's read may be that one. */
@@ -72,6 +114,9 @@ public final class Marks {
     }
 
     void lookAtTimes(At at, Inode inode) {
+        if (!outsideTimes.isEmpty()) {
+            outside.changes().lookAt(inode.fingerprint.identity());
+        }
         timesSeenBy
                 .computeIfAbsent(at.actor(), unused -> new HashSet<>())
                 .addAll(times.getOrDefault(inode, Map.of()).values());
@@ -131,6 +176,8 @@ public final class Marks {
                 seen.addAll(readers);
             }
         });
+        seen.addAll(outsideTimesOf(outside.changes()::wasLookedAt));
+        shown(seen, true);
         return seen;
     }
 
@@ -138,7 +185,9 @@ public final class Marks {
     public Set<Mark> seenWith(Sight sight) {
         Set<Mark> seen = new HashSet<>();
         times.forEach((inode, marks) -> {
-            if (!inode.names.isEmpty() && sight.timesOf().test(inode.fingerprint.identity())) {
+            String file = inode.fingerprint.identity();
+            boolean mayExist = !inode.names.isEmpty() || inode.foreign || outside.follows(file);
+            if (mayExist && sight.timesOf().test(file)) {
                 seen.addAll(marks.values());
             }
         });
@@ -147,6 +196,36 @@ public final class Marks {
                 seen.addAll(entriesOf(directory));
             }
         }
+        seen.addAll(outsideTimesOf(sight.timesOf()));
+        boolean unwatched = sight.equals(Sight.EVERYTHING);
+        seen.addAll(unwatched && notesShown ? notes : List.of());
+        shown(seen, !unwatched);
         return seen;
+    }
+
+    private List<Mark> outsideTimesOf(Predicate<String> files) {
+        return outsideTimes.entrySet().stream()
+                .filter(file -> files.test(file.getKey()))
+                .flatMap(file -> file.getValue().stream())
+                .toList();
+    }
+
+    private void shown(Set<Mark> seen, boolean askedFor) {
+        List<Mark> stamps =
+                seen.stream().filter(mark -> mark.scale().equals(CLOCK)).toList();
+        timesShown.addAll(stamps);
+        timesAskedFor.addAll(askedFor ? stamps : List.of());
+    }
+
+    public boolean showedTimesOfTwoActors() {
+        return areOfTwoActors(timesAskedFor);
+    }
+
+    boolean showedAnOutsideTimeBesideAnothers() {
+        return areOfTwoActors(timesShown) && timesShown.stream().anyMatch(mark -> mark.subject() == OUTSIDE_TIMES);
+    }
+
+    private static boolean areOfTwoActors(Set<Mark> marks) {
+        return marks.stream().map(Mark::actor).distinct().count() > 1;
     }
 }

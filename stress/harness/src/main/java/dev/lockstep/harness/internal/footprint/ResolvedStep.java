@@ -26,6 +26,9 @@ public final class ResolvedStep {
     private static final Set<Op> WORK_ON_NAMES =
             EnumSet.of(Op.MKDIR, Op.DELETE, Op.RENAME, Op.LINK, Op.SYMLINK, Op.READLINK);
 
+    private static final long FREE_SPACE = Footprint.key(0, "free space");
+    private static final long LARGE_FILE = 1 << 20;
+
     private final Footprints run;
     private final Footprints.Taker taker;
     private final Operation operation;
@@ -40,6 +43,7 @@ public final class ResolvedStep {
     private final long filesMet;
     private final long agesMet;
     private final Changes changes;
+    private boolean setsAccessTime;
 
     ResolvedStep(Footprints run, Footprints.Taker taker, Operation operation) {
         this.run = run;
@@ -86,11 +90,19 @@ public final class ResolvedStep {
     }
 
     private Place resolve(String path, boolean follow) {
-        Place found = run.resolver.resolve(path, follow, footprint);
+        Place found = run.resolver.resolve(path, follow, footprint, this::followed);
         if (found.inode() != null) {
             found.inode().users.set(taker.actor());
         }
         return found;
+    }
+
+    /** Following a link reads it. */
+    private void followed(Inode link) {
+        if (!link.names.isEmpty()) {
+            setsAccessTime |= run.marks.readCounts(taker.actor(), link);
+            run.marks.read(at, link);
+        }
     }
 
     private Stream<Inode> mayChange(@Nullable Place where) {
@@ -148,14 +160,15 @@ public final class ResolvedStep {
 
     /** Whether the step may set a file's time, other than an access time. */
     public boolean mayChangeDisk() {
-        return !mayChange.isEmpty();
+        return !mayChange.isEmpty() || operation.has(Flag.STAMPS) || operation.has(Flag.NAMELESS);
     }
 
     public boolean maySetAccessTime() {
         Inode inode = place == null ? null : place.inode();
-        return inode != null
-                && (operation.op() == Op.READ || operation.op() == Op.READLINK || lists(inode))
-                && run.marks.readCounts(taker.actor(), inode);
+        return setsAccessTime
+                || (inode != null
+                        && (operation.op() == Op.READ || operation.op() == Op.READLINK || lists(inode))
+                        && run.marks.readCounts(taker.actor(), inode));
     }
 
     /** The number by which the kernel lists the locks on the step's file. */
@@ -183,7 +196,13 @@ public final class ResolvedStep {
             inode = changes.record(place, target);
         }
         long mapsMet = recordMaps();
+        recordSpace();
         mayChange.forEach(run.tree::accept);
+        recordSpace();
+        run.marks.stampOutside(at, run.outside.changes().take(taker.name()));
+        if (noted) {
+            run.marks.note(at);
+        }
         holdings.begin();
         if (place != null && inode != null) {
             holdings.record(new Place(place.path(), place.directory(), inode), result, injected);
@@ -201,6 +220,16 @@ public final class ResolvedStep {
         long residue = run.residue.digest(taker.actor()) + run.locks.digest(taker.actor());
         var echo = new Effect.Echo(filesMet + mapsMet, agesMet + mapsMet, residue);
         return new Effect(footprint.build(), freed, met, echo, changes.changedDisk(), outside);
+    }
+
+    /** Call it before and after the tree learns the new sizes. Making every write conflict would undo the reduction. */
+    private void recordSpace() {
+        if (operation.has(Flag.SPACE)) {
+            footprint.read(FREE_SPACE);
+        } else if (changes.changedDisk()
+                && mayChange.stream().anyMatch(inode -> inode.fingerprint.number("size") >= LARGE_FILE)) {
+            footprint.update(FREE_SPACE);
+        }
     }
 
     /** Returns a hash of what the actor may have read in its shared maps. */
@@ -259,6 +288,10 @@ public final class ResolvedStep {
             case DELETE, RENAME, LINK -> footprint.read(inode.part(Part.PERMISSIONS));
             default -> {}
         }
+        if (operation.op() == Op.LINK && operation.handle() != Operation.NO_HANDLE) {
+            // A file that has lost its last name can get no other.
+            footprint.read(inode.part(Part.LINK_COUNT));
+        }
         if (operation.op() == Op.DELETE) {
             readWhatGuardsItsName(inode);
         }
@@ -275,6 +308,9 @@ public final class ResolvedStep {
         }
         if (succeeded && lists(inode) && !operation.has(Flag.SORTS)) {
             run.marks.list(inode);
+        }
+        if (succeeded && operation.has(Flag.LENDS)) {
+            run.loans.lend(inode, taker.actor());
         }
         if (succeeded && operation.has(Flag.MAPS)) {
             inode.mappers.set(taker.actor());

@@ -7,11 +7,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /** Follows a path on the real file system as the kernel would, and records each directory entry that it reads. */
 final class Resolver {
     private static final int MAX_LINKS = 40;
+    private static final Path OWN_PROCESS = Path.of("/proc/self");
+    private static final Set<List<String>> OUTPUTS = Set.of(List.of("fd", "1"), List.of("fd", "2"));
 
     private final FileTree tree;
     private final Names names;
@@ -28,7 +33,8 @@ final class Resolver {
         return path.startsWith(abovePrefix) ? path.substring(abovePrefix.length()) : path;
     }
 
-    Place resolve(String path, boolean followLast, Footprint.Builder footprint) {
+    /** The last argument hears of each link that is followed. */
+    Place resolve(String path, boolean followLast, Footprint.Builder footprint, Consumer<Inode> followed) {
         boolean nearRoot = path.startsWith(abovePrefix);
         Deque<String> rest = new ArrayDeque<>();
         pushNames(fromAbove(path), rest);
@@ -48,7 +54,13 @@ final class Resolver {
             names.entry(place, false, footprint);
             Inode inode = place.inode();
             if (inode != null && inode.isLink && (followLast || !rest.isEmpty()) && links++ < MAX_LINKS) {
-                Path target = readLink(next);
+                followed.accept(inode);
+                // The link leads to the actor's own output, which would be this process's if it were followed here.
+                boolean isOutput = next.equals(OWN_PROCESS) && OUTPUTS.contains(List.copyOf(rest));
+                if (isOutput) {
+                    rest.clear();
+                }
+                Path target = isOutput ? Path.of("/dev/null") : readLink(next);
                 pushNames(target.toString(), rest);
                 if (target.isAbsolute()) {
                     at = tree.root.getRoot();

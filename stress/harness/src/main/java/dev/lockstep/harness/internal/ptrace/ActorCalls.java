@@ -41,6 +41,7 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
     final VirtualCalls virtual;
     final Liveness liveness;
     final WatchedRoot root;
+    final RawFiles files;
     final Planner planner;
     final Strands strands = new Strands();
 
@@ -50,7 +51,6 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
     Dialect dialect = Dialect.LATEST;
 
     private final ProcessTree tree;
-    private final RawFiles files;
     private final MappedMemory memory;
     private final Consumer<String> gaps;
     private boolean atRest;
@@ -63,7 +63,7 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
         World world = launch.world();
         var outside = new OutsideUses(launch.name(), world);
         root = new WatchedRoot(launch.root(), files, outside);
-        planner = new Planner(tree, root, files, outside, gaps);
+        planner = new Planner(tree, root, files, outside, () -> dialect, gaps);
         virtual = new VirtualCalls(launch.name(), tree, files, world.clock(), gaps);
         memory = new MappedMemory(world.lives(), virtual, this::timeOut);
         liveness = new Liveness(launch.name(), tree, files, world.lives());

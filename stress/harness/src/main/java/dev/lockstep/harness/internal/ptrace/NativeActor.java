@@ -11,7 +11,6 @@ import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Driver;
 import dev.lockstep.harness.internal.driver.Launch;
 import dev.lockstep.harness.internal.driver.Operation;
-import dev.lockstep.harness.internal.driver.Outside;
 import dev.lockstep.harness.internal.driver.Pending;
 import dev.lockstep.harness.internal.driver.StepResult;
 import dev.lockstep.harness.internal.driver.Stretch;
@@ -44,6 +43,7 @@ public final class NativeActor implements ActorProcess {
     private final TracedShell shell;
 
     private final TreeStepper stepper;
+    private final Printed printed;
     private final Set<String> everUnmodelled = new HashSet<>();
     private final List<String> unmodelled = new ArrayList<>();
     private @Nullable List<Pending> next;
@@ -54,6 +54,7 @@ public final class NativeActor implements ActorProcess {
     NativeActor(String command, Path directory, Launch launch) {
         Map<String, String> environment = environment(launch.root(), launch.out());
         this.launch = launch;
+        printed = new Printed(List.of(file(launch, "stdout"), file(launch, "stderr")));
         launch.world().clock().use();
         this.shell = new TracedShell(
                 new ShellCommand(command, directory, environment, file(launch, "stdout"), file(launch, "stderr")),
@@ -61,7 +62,7 @@ public final class NativeActor implements ActorProcess {
                 launch.world().deadline());
         this.stepper = new TreeStepper(shell, launch, this::cannotModel);
         for (String kind : List.of("stdout", "stderr", "exit")) {
-            launch.world().outside().used(launch.name(), file(launch, kind).toString(), Outside.Access.CHANGE, false);
+            launch.world().outside().output(launch.name(), file(launch, kind).toString());
         }
     }
 
@@ -128,6 +129,7 @@ public final class NativeActor implements ActorProcess {
         if (next == null) {
             strands();
         }
+        printed.mark();
         TreeStepper.Turn taken = turn;
         turn = TreeStepper.Turn.OF_THE_OLDEST;
         return advance(() -> step.apply(taken));
@@ -159,6 +161,16 @@ public final class NativeActor implements ActorProcess {
     public void kill() {
         end(new Outcome.Killed(), KILLED_CODE);
         stretch = new Stretch(0, false, true, false, stepper.calls.liveness.endAll(), Set.of());
+    }
+
+    @Override
+    public boolean hasPrintedSinceStep() {
+        return printed.hasGrown();
+    }
+
+    @Override
+    public void takeBackOutput() {
+        printed.takeBack();
     }
 
     private void end(Outcome how, int code) {

@@ -17,6 +17,7 @@ import dev.lockstep.harness.internal.ptrace.process.Task;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Makes one waiting call happen, or fail. */
 final class StepCalls {
@@ -59,16 +60,24 @@ final class StepCalls {
     StepResult fail(Waiting waiting, IoError error) {
         Operation operation = waiting.step().operation();
         Optional<OpenFile.Description> filled = opened(waiting).filter(file -> error == IoError.ENOSPC);
-        Registers half = filled.isPresent() && !filled.get().diskFull && operation.op() == Op.WRITE
-                ? ShortWrites.halved(waiting.call())
+        ShortWrites.Half half = filled.isPresent() && !filled.get().diskFull && operation.op() == Op.WRITE
+                ? halve(waiting.call())
                 : null;
         filled.ifPresent(file -> file.diskFull = true);
         if (half == null) {
             return refuse(waiting, Errno.valueOf(error.name()));
         }
-        StepResult result = run(waiting, half);
+        StepResult result = run(
+                new Waiting(
+                        waiting.call(),
+                        waiting.step().then(returned -> half.restore().run())),
+                half.issued());
         filled.orElseThrow().cutShort = result.tookEffect();
         return result.tookEffect() ? StepResult.SHORT_WRITE : result;
+    }
+
+    private ShortWrites.@Nullable Half halve(Call call) {
+        return calls.dialect.isPaced() ? ShortWrites.of(call, calls.files) : ShortWrites.asInVersion1(call);
     }
 
     StepResult refuse(Waiting waiting, Errno errno) {

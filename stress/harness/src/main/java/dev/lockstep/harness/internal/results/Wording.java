@@ -27,7 +27,10 @@ public final class Wording {
             case SPOT_CHECK -> "the reduction is wrong here, as it takes two schedules for the same: " + gap.detail();
             case IDLE_ACTOR -> actor + " was never seen to touch a file under the root";
             case NEVER_RAN -> "actor " + actor + " could not run its command: " + gap.detail();
-            case VACUOUS -> "no actor succeeded or changed a file in any schedule, so nothing was raced";
+            case VACUOUS ->
+                actor.isEmpty()
+                        ? "no actor succeeded in any schedule, so nothing was raced"
+                        : actor + " failed in every schedule, changed no file and met no other actor: " + gap.detail();
             case TIME_BUDGET -> "the time budget ran out";
             case SCHEDULE_BUDGET -> "the schedule budget ran out";
             case LONG_SCHEDULE -> "one schedule took most of the time budget, and " + actor + " was at " + gap.detail();
@@ -63,10 +66,14 @@ public final class Wording {
                     : "stalls up to " + Remark.words(stalls.longest().toNanos());
         } else if (bound instanceof Bound.Granularity granularity) {
             return switch (granularity.of()) {
+                case DISTINCT_TIMES -> "no ties between file times";
+                case STEP_ORDER -> "end invariants did not see every order of the steps";
                 case MAPS -> "maps at system-call granularity";
                 case LONG_LOOPS -> "retry loops counted up to 1000 rounds";
                 default -> "threads at file-operation granularity";
             };
+        } else if (bound instanceof Bound.WentOn wentOn) {
+            return wentOn.actor() + " went on after \"" + wentOn.complaint() + "\"";
         } else if (bound instanceof Bound.Replayed replayed) {
             return replayed.modelledKill() ? "replay with a modelled kill" : "replay";
         }

@@ -34,6 +34,7 @@ public final class Aftermath {
      * @return false if one of them got its lock, which ends the schedule with a gap
      */
     public boolean checkNoDeadlock() {
+        run.isOver = true;
         List<Member> left =
                 run.members.stream().filter(member -> !member.hasEnded()).toList();
         for (Member member : left) {
@@ -83,6 +84,10 @@ public final class Aftermath {
         if (run.footprints().hasSharedMaps()) {
             modelled.add(Modelled.MAPS);
         }
+        if (marks().showedTimesOfTwoActors()) {
+            modelled.add(Modelled.DISTINCT_TIMES);
+        }
+        run.wishes.options.addAll(run.footprints().needs());
         Member longest = run.members.stream()
                 .max(Comparator.comparingLong(member -> member.heldUp))
                 .orElse(null);

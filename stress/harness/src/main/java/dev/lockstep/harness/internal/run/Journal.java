@@ -7,6 +7,7 @@ import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
 import dev.lockstep.harness.internal.footprint.Effect;
 import dev.lockstep.harness.internal.trace.LockSpan;
+import dev.lockstep.harness.internal.trace.Move;
 import dev.lockstep.harness.internal.trace.RecordedTrace;
 import dev.lockstep.harness.internal.trace.Remark;
 import dev.lockstep.harness.internal.trace.Schedule;
@@ -43,6 +44,16 @@ final class Journal {
 
     void note(String actor, String text, int afterStep) {
         notes.add(new Note(actor, text, afterStep));
+    }
+
+    void takeBackNotes(String actor, int count) {
+        int left = count;
+        for (int index = notes.size() - 1; left > 0; index--) {
+            if (notes.get(index).actor().equals(actor)) {
+                notes.remove(index);
+                left--;
+            }
+        }
     }
 
     void later(String actor, long nanos) {
@@ -97,6 +108,9 @@ final class Journal {
         hadSortableListing |= pending.has(Flag.SORTS);
         if (pending.version() <= spoken.version()) {
             moves.add(move);
+            // Version 1 has no words for these.
+            boolean isNewer = move.move().equals(Move.EARLY_KILL) || move.move().equals(Move.FULL_DISK);
+            version = Math.max(version, isNewer ? spoken.version() : 1);
             version = Math.max(version, pending.has(Flag.OPENS_ONLY) ? spoken.version() : pending.version());
         }
     }

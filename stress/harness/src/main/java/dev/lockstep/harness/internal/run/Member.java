@@ -28,6 +28,8 @@ final class Member {
     Outcome outcome = new Outcome.Running();
     boolean faulted;
     boolean outcomeSeen;
+    boolean diskIsFull;
+    int notesSinceStep;
     String lastStep = "none";
 
     /** For how long it could have moved and did not. */

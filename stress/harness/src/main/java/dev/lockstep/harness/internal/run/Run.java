@@ -45,6 +45,9 @@ public final class Run implements AutoCloseable {
     boolean killModelled;
     boolean recovering;
 
+    /** Whether the invariants that run now are those of the end. */
+    boolean isOver;
+
     /** How many choices have been taken. */
     int events;
 
@@ -136,6 +139,7 @@ public final class Run implements AutoCloseable {
     /** From here on, steps are no part of the schedule. */
     public void beginRecovery() {
         recovering = true;
+        isOver = false;
     }
 
     /** Learns where an actor has stopped, and returns whether it made a note on the way. */
@@ -163,6 +167,7 @@ public final class Run implements AutoCloseable {
             member.outcome = member.process.outcome();
         }
         List<String> notes = member.process.takeNotes();
+        member.notesSinceStep += notes.size();
         notes.forEach(text -> journal.note(member.name, text, stepsSoFar));
         member.process.takeUnmodelled().forEach(what -> gap(new Gap(Gap.Kind.UNMODELLED, member.name, what)));
         return !notes.isEmpty();

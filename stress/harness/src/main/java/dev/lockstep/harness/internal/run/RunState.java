@@ -11,7 +11,7 @@ import java.util.Optional;
 record RunState(Run run, Path root, Path out) implements State {
     @Override
     public Trace trace() {
-        return run.trace();
+        return run.isOver ? new WatchedTrace(run, run.trace()) : run.trace();
     }
 
     @Override

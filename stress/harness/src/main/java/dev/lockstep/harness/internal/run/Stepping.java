@@ -1,8 +1,10 @@
 package dev.lockstep.harness.internal.run;
 
+import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Op;
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.driver.ActorProcess;
+import dev.lockstep.harness.internal.driver.CallErrors;
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
@@ -17,6 +19,7 @@ import dev.lockstep.harness.internal.footprint.ResolvedStep;
 import dev.lockstep.harness.internal.trace.Move;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Makes one step happen, and works out what it did. */
 final class Stepping {
@@ -59,7 +62,7 @@ final class Stepping {
         member.process.turnTo(strand.name, horizon, move instanceof Move.Stall);
         StepResult result = perform(strand, move, operation, resolved);
         Stretch stretch = member.process.stretch();
-        boolean noted = run.settle(member, when.step() + 1);
+        boolean noted = run.settle(member, when.step() + 1) || move.equals(Move.EARLY_KILL);
         member.successors = member.live.stream()
                 .filter(each -> each.equals(strand) || each.next.isNew() || each.next.isTimer())
                 .toList();
@@ -112,24 +115,53 @@ final class Stepping {
         member.process.speak(run.dialect);
         member.faulted |= Move.isFault(move);
         waits.waits(strand.task, null);
-        if (move instanceof Move.Kill) {
-            run.killModelled |= member.process.modelsKill();
-            member.live.forEach(each -> waits.waits(each.task, null));
-            member.process.kill();
-            member.outcome = new Outcome.Killed();
-            return StepResult.OK;
+        if (move instanceof Move.Kill kill) {
+            return kill(member, kill.early());
         }
+        member.notesSinceStep = 0;
+        IoError error = errorFor(member, move, operation, resolved);
         if (resolved.mayChangeDisk()) {
             clock.beforeChange(strand.task);
         } else if (resolved.maySetAccessTime()) {
             clock.beforeRead(strand.task);
         }
-        StepResult result =
-                move instanceof Move.Fail fail ? member.process.fail(fail.error()) : grant(strand, operation, resolved);
+        StepResult result = error == null ? grant(strand, operation, resolved) : member.process.fail(error);
+        if (result.equals(StepResult.SHORT_WRITE) && member.process.keepsVirtualTime()) {
+            // Version 1 cut fewer of a native actor's calls short.
+            run.journal.needs(run.dialect);
+        }
         if (resolved.mayChangeDisk()) {
             clock.afterChange();
         }
         return result;
+    }
+
+    private StepResult kill(Member member, boolean early) {
+        run.killModelled |= member.process.modelsKill();
+        member.live.forEach(each -> waits.waits(each.task, null));
+        member.process.kill();
+        member.outcome = new Outcome.Killed();
+        if (!early) {
+            return StepResult.OK;
+        }
+        member.process.takeBackOutput();
+        run.journal.takeBackNotes(member.name, member.notesSinceStep);
+        return new StepResult("before its last output", true, Operation.NO_HANDLE);
+    }
+
+    private static @Nullable IoError errorFor(Member member, Move move, Operation operation, ResolvedStep resolved) {
+        boolean needsBlocks = CallErrors.needsBlocks(operation);
+        if (needsBlocks) {
+            resolved.also().read(member.part("room"));
+        }
+        if (move.equals(Move.FULL_DISK)) {
+            member.diskIsFull = true;
+            resolved.also().update(member.part("room"));
+        }
+        if (move instanceof Move.Fail fail) {
+            return fail.error();
+        }
+        return needsBlocks && member.diskIsFull ? IoError.ENOSPC : null;
     }
 
     private StepResult grant(Strand strand, Operation operation, ResolvedStep resolved) {

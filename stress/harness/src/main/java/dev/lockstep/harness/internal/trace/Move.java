@@ -5,26 +5,32 @@ import dev.lockstep.harness.IoError;
 /** What happens to a task when it is chosen. */
 public sealed interface Move {
     Move STEP = new Proceed();
-    Move KILL = new Kill();
+    Move KILL = new Kill(false);
+    Move EARLY_KILL = new Kill(true);
+    Move FULL_DISK = new Fail(IoError.ENOSPC, true);
     Move STALL = new Stall();
     Move RETRY = new Retry();
 
     /** Its pending step runs. */
     record Proceed() implements Move {}
 
-    /** It is killed before its pending step. */
-    record Kill() implements Move {
+    /** It is killed before its pending step, and if early, before what it has printed or noted since its last. */
+    record Kill(boolean early) implements Move {
         @Override
         public String toString() {
-            return "kill";
+            return early ? "kill-early" : "kill";
         }
     }
 
-    /** Its pending step fails. */
-    record Fail(IoError error) implements Move {
+    /** Its pending step fails, and if the error lasts, so does every later write of its actor. */
+    record Fail(IoError error, boolean lasts) implements Move {
+        public Fail(IoError error) {
+            this(error, false);
+        }
+
         @Override
         public String toString() {
-            return error.name();
+            return lasts ? "full" : error.name();
         }
     }
 

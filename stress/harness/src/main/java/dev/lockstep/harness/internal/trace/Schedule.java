@@ -20,10 +20,15 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
 
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_.-]+");
     private static final Pattern TURN = Pattern.compile("(" + NAME + "(?:/[a-z0-9]+)?)"
-            + "(?:(\\*)([1-9][0-9]{0,8})?|:((?i)kill|stall|retry|EIO|ENOSPC|EACCES|EMFILE|ENOLCK))?");
+            + "(?:(\\*)([1-9][0-9]{0,8})?|:((?i)kill(?:-early)?|full|stall|retry|EIO|ENOSPC|EACCES|EMFILE|ENOLCK))?");
     private static final Pattern STALL = Pattern.compile("(?i)@stall=([0-9]{1,11})(ms|s)");
-    private static final List<Dialect.Option> WRITTEN =
-            List.of(Dialect.Option.UNSORTED, Dialect.Option.LATE, Dialect.Option.EXITS, Dialect.Option.TIMERS);
+    private static final List<Dialect.Option> WRITTEN = List.of(
+            Dialect.Option.UNSORTED,
+            Dialect.Option.LATE,
+            Dialect.Option.EXITS,
+            Dialect.Option.TIMERS,
+            Dialect.Option.OUTSIDE,
+            Dialect.Option.CLOSES);
 
     /**
      * Consecutive steps of one task. A turn with any other move than a plain step is one step long.
@@ -96,7 +101,7 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
     }
 
     private static Move parseMove(String word) {
-        return Stream.of(Move.KILL, Move.STALL, Move.RETRY)
+        return Stream.of(Move.KILL, Move.EARLY_KILL, Move.FULL_DISK, Move.STALL, Move.RETRY)
                 .filter(move -> move.toString().equalsIgnoreCase(word))
                 .findFirst()
                 .orElseGet(() -> new Move.Fail(IoError.valueOf(word.toUpperCase(Locale.ROOT))));

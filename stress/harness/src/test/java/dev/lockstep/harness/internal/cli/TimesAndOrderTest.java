@@ -56,7 +56,7 @@ class TimesAndOrderTest extends RaceFixture {
     void aPassSaysWhenTheTimesWereTooManyToCombine() throws IOException {
         assertThat(passes(race("", "cat $R/*", padded("p", ":"), padded("q", ":"))))
                 .contains(
-                        "exhausted (stalls up to 30 s, file times and listing order varied in pairs but not in every combination)");
+                        "exhausted (stalls up to 30 s, no ties between file times, file times and listing order varied in pairs but not in every combination)");
     }
 
     @Test

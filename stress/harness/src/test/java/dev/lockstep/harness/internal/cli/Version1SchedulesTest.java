@@ -18,7 +18,7 @@ class Version1SchedulesTest extends RaceFixture {
     @CsvSource(delimiter = '|', textBlock = """
             $R/tool; <mkdir x, mkdir x/y>                            | a*2 b* a* | @2 a*3 b* a*
             <edit tool, close, mkdir x, mkdir x/y>                   | a*2 b* a* | @2 a*3 b* a*
-            <nameless ., lock, name-it f, close, mkdir x, mkdir x/y> | a*3 b* a* | @2 a*4 b* a*
+            <nameless ., lock, name-it f, close, mkdir x, mkdir x/y> | a*3 b* a* | @2 a*5 b* a*
             <stat $O/alias, open-tree tool, mkdir x, mkdir x/y>      | a b* a*   | @2 a*3 b* a*
             """)
     void aNativeScheduleStillFails(String actor, String released, String today) throws IOException {

@@ -180,7 +180,7 @@ class FileDependenceTest {
     @Example
     void aNameThatOnlyALinkHoldsWakesASleepingChoice() {
         assertSameOutcomes(
-                Stream.of("SYMLINK new ?; OVERWRITE new; WRITE", "STAT dir; STAT other1; STAT new; OVERWRITE new")
+                Stream.of("SYMLINK new ?; OVERWRITE new; WRITE", "STAT dir; STAT dir/other1; STAT new; STAT new")
                         .map(FileScript::parse)
                         .toList(),
                 INLINE,

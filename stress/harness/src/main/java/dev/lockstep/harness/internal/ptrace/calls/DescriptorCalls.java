@@ -12,6 +12,7 @@ import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
 import dev.lockstep.harness.internal.ptrace.process.DescriptorTable;
 import dev.lockstep.harness.internal.ptrace.process.OpenFile;
 import dev.lockstep.harness.internal.ptrace.process.Task;
+import java.util.Objects;
 
 /** Decides on the calls that work on an open file. */
 final class DescriptorCalls {
@@ -28,8 +29,10 @@ final class DescriptorCalls {
     private final WatchedRoot root;
     private final RawFiles files;
     private final OutsideUses outside;
+    private final OutsideWrites writes;
 
-    DescriptorCalls(WatchedRoot root, RawFiles files, OutsideUses outside) {
+    DescriptorCalls(WatchedRoot root, RawFiles files, OutsideUses outside, OutsideWrites writes) {
+        this.writes = writes;
         this.root = root;
         this.files = files;
         this.outside = outside;
@@ -38,7 +41,10 @@ final class DescriptorCalls {
     Handling use(Call call, Op op, int descriptor) {
         OpenFile file = call.task().descriptors.get(descriptor);
         if (file == null) {
-            return unknown(call, descriptor, op == Op.LIST ? Access.LIST : Access.LOOK);
+            String name = nameOf(call, descriptor);
+            Handling handling = unknown(call, descriptor, name, op == Op.LIST ? Access.LIST : Access.LOOK);
+            boolean changes = op == Op.WRITE || op == Op.TRUNCATE || op == Op.SETATTR;
+            return changes && handling instanceof Handling.Pass ? writes.through(call, descriptor, name) : handling;
         }
         return takingRoom(call, file, file.step(op));
     }
@@ -70,8 +76,20 @@ final class DescriptorCalls {
         if (stranger instanceof Handling.Unmodelled) {
             return stranger;
         }
-        if (source == null || target == null) {
-            return source == null ? use(call, Op.WRITE, to) : use(call, Op.READ, from);
+        if (source == null) {
+            return use(call, Op.WRITE, to);
+        }
+        if (target == null) {
+            String name = nameOf(call, to);
+            Status into = files.stat(call.task().proc("fd/" + to));
+            boolean lends = name.startsWith("socket:") || (into != null && into.isPipe());
+            return writes.copying(
+                    call,
+                    lends && call.syscall() != Syscall.COPY_FILE_RANGE
+                            ? source.step(Op.READ, Flag.LENDS)
+                            : source.step(Op.READ),
+                    to,
+                    name);
         }
         return takingRoom(call, target, target.step(Op.WRITE).copyingFrom(source.handle));
     }
@@ -145,8 +163,15 @@ final class DescriptorCalls {
     }
 
     Handling unknown(Call call, int descriptor, Access access) {
-        String name = descriptor < 0 ? null : root.nameOf(call.task(), descriptor);
-        if (name == null || !name.startsWith("/")) {
+        return unknown(call, descriptor, nameOf(call, descriptor), access);
+    }
+
+    private String nameOf(Call call, int descriptor) {
+        return Objects.toString(descriptor < 0 ? null : root.nameOf(call.task(), descriptor), "");
+    }
+
+    private Handling unknown(Call call, int descriptor, String name, Access access) {
+        if (!name.startsWith("/")) {
             return Handling.PASS;
         }
         if (!root.watches(name)) {

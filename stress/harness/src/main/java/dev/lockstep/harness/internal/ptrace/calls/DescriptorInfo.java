@@ -9,17 +9,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What {@code /proc/PID/fdinfo} says of a descriptor. */
-record DescriptorInfo(String text) {
+public record DescriptorInfo(String text) {
     private static final Pattern POSITION = Pattern.compile("pos:\\s*([0-9]+)");
     private static final Pattern FLAGS = Pattern.compile("flags:\\s*([0-7]+)");
     private static final int O_ACCMODE = 3;
     private static final int O_CLOEXEC = 0x80000;
 
-    static DescriptorInfo of(Task task, int descriptor, RawFiles files) {
+    public static DescriptorInfo of(Task task, int descriptor, RawFiles files) {
         return new DescriptorInfo(files.read(task.proc("fdinfo/" + descriptor)));
     }
 
-    long position() {
+    public long position() {
         return number(POSITION, 10);
     }
 

@@ -11,6 +11,8 @@ import dev.lockstep.harness.internal.driver.StepResult;
 import dev.lockstep.harness.internal.ptrace.calls.WatchedRoot.Place;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles.Status;
+import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
+import dev.lockstep.harness.internal.ptrace.process.OpenFile;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -27,9 +29,16 @@ final class NamedCalls {
     private final Handovers handovers;
     private final ProcFiles proc;
     private final OutsideUses outside;
+    private final OutsideWrites writes;
 
     NamedCalls(
-            WatchedRoot root, RawFiles files, DescriptorCalls descriptors, Handovers handovers, OutsideUses outside) {
+            WatchedRoot root,
+            RawFiles files,
+            DescriptorCalls descriptors,
+            Handovers handovers,
+            OutsideUses outside,
+            OutsideWrites writes) {
+        this.writes = writes;
         this.root = root;
         this.files = files;
         this.descriptors = descriptors;
@@ -63,6 +72,12 @@ final class NamedCalls {
         if (op == Op.READLINK && ProcFiles.holds(place.raw())) {
             return proc.readLink(call, place.raw());
         }
+        if (op == Op.STAT) {
+            outside.lookedAtTimes(() -> files.lstat(place.raw()));
+        }
+        if (op == Op.MKDIR && !name.isEmpty()) {
+            return writes.byName(call, place.raw(), outside.making(place.raw()));
+        }
         return unwatched(call, name, place, CHANGES.contains(op));
     }
 
@@ -81,15 +96,21 @@ final class NamedCalls {
         if (from.raw().isEmpty() || to.raw().isEmpty()) {
             return Handling.PASS;
         }
-        if (!from.watched() && !to.watched()) {
-            return outside.changing(from.raw(), to.raw());
+        int descriptor =
+                call.syscall() == Syscall.LINKAT && call.stringAt(1).isEmpty() ? call.intAt(0) : from.descriptor();
+        OpenFile open = op == Op.LINK ? call.task().descriptors.get(descriptor) : null;
+        if (open != null) {
+            return linkOpenFile(call, open, from, to);
         }
-        // An O_TMPFILE file gets its first name.
+        if (!from.watched() && !to.watched()) {
+            return writes.byName(call, to.raw(), outside.changing(from.raw(), to.raw()));
+        }
+        // An O_TMPFILE file from outside the root gets its first name.
         boolean nameless = op == Op.LINK
                 && files.lstat(from.raw()) == null
                 && (from.descriptor() >= 0 || call.stringAt(1).isEmpty());
         if (nameless && !to.watched()) {
-            return outside.changing(to.raw());
+            return writes.byName(call, to.raw(), outside.changing(to.raw()));
         }
         Operation operation = nameless
                 ? to.step(Op.CREATE, Flag.EXCLUSIVE).failingOnlyWith(IoError.EIO, IoError.ENOSPC, IoError.EACCES)
@@ -101,6 +122,16 @@ final class NamedCalls {
                 result -> result < 0
                         ? Handling.plainResult(result)
                         : StepResult.OK.withArrivals(crossed(from, to, nameless)));
+    }
+
+    /** The file may have lost the name that it was opened by, or never have had one. */
+    private Handling linkOpenFile(Call call, OpenFile file, Place from, Place to) {
+        Operation link = Operation.between(
+                        Op.LINK, from.watched() && files.lstat(from.raw()) != null ? from.text() : file.path, to.text())
+                .through(file.handle);
+        return new Handling.Step(
+                        to.inRoot() ? link : link.with(Flag.SINCE_VERSION_2), call.registers(), Handling::plainResult)
+                .then(result -> outside.follow(result < 0 || to.inRoot() ? null : files.lstat(to.raw())));
     }
 
     /** The actor runs on before the harness looks, so what has crossed the root's edge is followed from here. */
@@ -138,7 +169,9 @@ final class NamedCalls {
                     && call.task().registers() != null;
             return hidden ? new Handling.Unmodelled("ran a program that forbids inspection") : Handling.PASS;
         }
-        return changes ? outside.changing(place.raw()) : outside.looking(place.raw(), Access.LOOK);
+        return changes
+                ? writes.byName(call, place.raw(), outside.changing(place.raw()))
+                : outside.looking(place.raw(), Access.LOOK);
     }
 
     private static boolean follows(Flag... flags) {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 
 /** Decides on the calls that open a file. */
 final class OpenCalls {
@@ -89,14 +90,14 @@ final class OpenCalls {
             flags.add(Flag.SINCE_VERSION_2);
         }
         if ((bits & O_TMPFILE) != 0) {
-            flags.retainAll(Set.of(Flag.SINCE_VERSION_2));
-            return Handling.step(
-                    call,
-                    place.step(Op.ACCESS, flags.toArray(Flag[]::new))
-                            .failingOnlyWith(IoError.EIO, IoError.ENOSPC, IoError.EACCES, IoError.EMFILE));
+            flags.retainAll(Set.of(Flag.SINCE_VERSION_2, Flag.WRITABLE));
+            flags.add(Flag.NAMELESS);
+            Operation operation = place.step(Op.ACCESS, flags.toArray(Flag[]::new))
+                    .failingOnlyWith(IoError.EIO, IoError.ENOSPC, IoError.EACCES, IoError.EMFILE);
+            return opening(call, operation, place.text() + "/(nameless)", bits);
         }
         Status status = follow ? files.stat(place.raw()) : files.lstat(place.raw());
-        if (status != null && status.isPipe()) {
+        if (status != null && status.isPipe() && !isOwnOutput(status)) {
             return new Handling.Unmodelled("opened the FIFO " + root.shown(place.text()));
         }
         if (place.descriptor() >= 0
@@ -104,6 +105,17 @@ final class OpenCalls {
             return new Handling.Unmodelled("reopened a removed file through " + RawFiles.text(name));
         }
         Operation operation = place.step((bits & O_CREAT) != 0 ? Op.CREATE : Op.OPEN, flags.toArray(Flag[]::new));
+        return opening(call, operation, place.text(), bits);
+    }
+
+    /** A link to {@code /dev/stdout} leads here to this process's output, and for the actor to its own. */
+    private boolean isOwnOutput(Status file) {
+        return Stream.of("/proc/self/fd/1", "/proc/self/fd/2")
+                .map(files::stat)
+                .anyMatch(output -> output != null && output.identity().equals(file.identity()));
+    }
+
+    private Handling opening(Call call, Operation operation, String path, int bits) {
         return new Handling.Step(operation, call.registers(), result -> {
             Status opened = result < 0 ? null : files.stat(call.task().proc("fd/" + result));
             if (opened == null) {
@@ -114,9 +126,9 @@ final class OpenCalls {
             var file = new OpenFile(
                     handles.getAsLong(),
                     identity,
-                    place.text(),
+                    path,
                     operation.has(Flag.WRITABLE),
-                    operation.version() == 1);
+                    operation.version() == 1 && !operation.has(Flag.NAMELESS));
             call.task().descriptors.put((int) result, file);
             return StepResult.opened(file.handle);
         });

@@ -7,6 +7,7 @@ import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.ptrace.kernel.Errno;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles.Status;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ public final class OutsideUses {
     private final Outside all;
     private final Lives lives;
     private @Nullable Inquiry inquiry;
+    private String foundToExist = "";
 
     /** @param onlyWhetherItLives whether the call can learn no more than that, and which program it runs */
     record Inquiry(Lives.Life life, boolean onlyWhetherItLives) {}
@@ -37,13 +39,44 @@ public final class OutsideUses {
         }
     }
 
+    /** Whether the name is of a file that outlasts the actor, and is not its output. */
+    boolean holdsData(String raw) {
+        return raw.startsWith("/")
+                && !raw.startsWith("/memfd:")
+                && !all.isOutput(RawFiles.text(raw))
+                && !NO_DATA.matcher(raw).matches();
+    }
+
+    void changed(@Nullable Status file) {
+        all.changes().changed(actor, file == null ? null : file.identity());
+    }
+
+    void lookedAtTimes(Supplier<@Nullable Status> file) {
+        Status status = all.changes().anyBy(actor) ? file.get() : null;
+        if (status != null) {
+            all.changes().lookAt(status.identity());
+        }
+    }
+
+    Handling.Follow making(String raw) {
+        return new Handling.Follow(result -> {
+            foundToExist = Errno.EEXIST.is(result) ? raw : "";
+            used(raw, Errno.failed(result) ? Access.LOOK : Access.MAKE);
+        });
+    }
+
     /** A call that fails has only looked. */
-    Handling changing(String... raw) {
+    Handling.Follow changing(String... raw) {
         return new Handling.Follow(result ->
                 Stream.of(raw).forEach(name -> used(name, Errno.failed(result) ? Access.LOOK : Access.CHANGE)));
     }
 
     Handling looking(String raw, Access access) {
+        // One that takes mkdir for a lock gives up, where one that only needs the directory sees whether it is one.
+        if (raw.equals(foundToExist)) {
+            all.contentWith(actor, RawFiles.text(raw));
+        }
+        foundToExist = "";
         used(raw, access);
         return Handling.PASS;
     }

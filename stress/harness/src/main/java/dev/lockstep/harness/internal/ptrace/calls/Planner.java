@@ -3,12 +3,14 @@ package dev.lockstep.harness.internal.ptrace.calls;
 import static dev.lockstep.harness.internal.ptrace.calls.WatchedRoot.CURRENT_DIRECTORY;
 
 import dev.lockstep.harness.Op;
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
 import dev.lockstep.harness.internal.driver.Outside;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
 import dev.lockstep.harness.internal.ptrace.process.ProcessTree;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The table of system calls: which argument names the file, and what the call does to it. */
 public final class Planner {
@@ -20,6 +22,7 @@ public final class Planner {
     private static final boolean NAMES_ARE_UTF_8 = "UTF-8".equals(System.getProperty("sun.jnu.encoding"));
 
     private final NamedCalls named;
+    private final OutsideWrites writes;
     private final DescriptorCalls open;
     private final LockCalls locks;
     private final Releases releases;
@@ -31,13 +34,19 @@ public final class Planner {
     private long handles;
 
     public Planner(
-            ProcessTree tree, WatchedRoot root, RawFiles files, OutsideUses outside, Consumer<String> unmodelled) {
+            ProcessTree tree,
+            WatchedRoot root,
+            RawFiles files,
+            OutsideUses outside,
+            Supplier<Dialect> dialect,
+            Consumer<String> unmodelled) {
+        writes = new OutsideWrites(files, outside, dialect);
 
-        open = new DescriptorCalls(root, files, outside);
+        open = new DescriptorCalls(root, files, outside, writes);
         handovers = new Handovers(tree, root, files, this::nextHandle, unmodelled);
-        named = new NamedCalls(root, files, open, handovers, outside);
+        named = new NamedCalls(root, files, open, handovers, outside, writes);
         opens = new OpenCalls(root, files, named, this::nextHandle);
-        releases = new Releases(tree, files);
+        releases = new Releases(tree, files, dialect);
         locks = new LockCalls(open, releases, files);
         programs = new Programs(root, files, releases, this::nextHandle);
         processes = new ProcessCalls(named, outside, unmodelled);
@@ -65,6 +74,7 @@ public final class Planner {
         if (!(handling instanceof Handling.Step step)) {
             return handling;
         }
+        writes.somethingElse();
         Operation operation = step.operation();
         if (!canSpell(operation.path()) || !canSpell(operation.target())) {
             return new Handling.Unmodelled("used a file name that is not UTF-8, or that this locale cannot spell");
@@ -93,7 +103,8 @@ public final class Planner {
             case NEWFSTATAT -> at(call, Op.STAT, 3);
             case STATX, GETXATTRAT, LISTXATTRAT -> at(call, Op.STAT, 2);
             case FILE_GETATTR -> at(call, Op.STAT, 4);
-            case ACCESS, CHDIR, STATFS -> named.plain(call, Op.ACCESS);
+            case ACCESS, CHDIR -> named.plain(call, Op.ACCESS);
+            case STATFS -> named.plain(call, Op.ACCESS, Flag.SPACE);
             case FACCESSAT -> named.at(call, Op.ACCESS);
             case NAME_TO_HANDLE_AT ->
                 call.hasBit(4, AT_SYMLINK_FOLLOW)

@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.ptrace.calls;
 
 import dev.lockstep.harness.Op;
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
 import dev.lockstep.harness.internal.driver.StepResult;
@@ -12,6 +13,7 @@ import dev.lockstep.harness.internal.ptrace.process.ProcessTree;
 import dev.lockstep.harness.internal.ptrace.process.Task;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +26,10 @@ public final class Releases {
 
     private final ProcessTree tree;
     private final RawFiles files;
+    private final Supplier<Dialect> dialect;
 
-    Releases(ProcessTree tree, RawFiles files) {
+    Releases(ProcessTree tree, RawFiles files, Supplier<Dialect> dialect) {
+        this.dialect = dialect;
         this.tree = tree;
         this.files = files;
     }
@@ -159,7 +163,9 @@ public final class Releases {
     private boolean holdsText(Task task, OpenFile file) {
         int descriptor = task.descriptors.descriptorOf(file);
         Status status = file.writable ? files.stat(task.proc("fd/" + descriptor)) : null;
-        return descriptor == DescriptorTable.PROGRAM || (status != null && status.isExecutableFile());
+        return descriptor == DescriptorTable.PROGRAM
+                || (status != null
+                        && (status.isExecutableFile() || dialect.get().has(Dialect.Option.CLOSES)));
     }
 
     /** Whether the actor may have fcntl locks on the file that are not this process's own. */

@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.ptrace.calls;
 import dev.lockstep.harness.Op;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
+import dev.lockstep.harness.internal.driver.Outside;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles.Status;
 import dev.lockstep.harness.internal.ptrace.process.Task;
@@ -115,7 +116,7 @@ public final class WatchedRoot {
         }
         var rest = new ArrayDeque<String>();
         push(rest, name);
-        String at = start.equals("/") ? "" : start;
+        String at = leaveRemoved(start.equals("/") ? "" : start, linkTo(task, directory), rest);
         boolean endsInDirectory = name.endsWith("/") || name.endsWith("/.");
         int links = 0;
         int descriptor = -1;
@@ -136,6 +137,7 @@ public final class WatchedRoot {
                 at = next;
                 continue;
             }
+            outside.used(next, Outside.Access.LOOK);
             if (++links > MAX_LINKS) {
                 return Place.NOWHERE;
             }
@@ -147,6 +149,20 @@ public final class WatchedRoot {
         }
         boolean watched = watches(at) || (!name.startsWith("/") && startsInRemovedDirectory(task, directory));
         return new Place(at.isEmpty() ? "/" : at, contains(at), watched, descriptor);
+    }
+
+    /** A removed directory has no name to look up, but its ".." still leads to where it was. */
+    private String leaveRemoved(String start, String link, Deque<String> rest) {
+        String at = start;
+        for (String up = link; !at.isEmpty() && "..".equals(rest.peekFirst()); up += "/..") {
+            Status directory = files.stat(up);
+            if (directory == null || directory.links() > 0) {
+                break;
+            }
+            rest.removeFirst();
+            at = at.substring(0, at.lastIndexOf('/'));
+        }
+        return at;
     }
 
     /** A directory that was moved out and then removed has no name left by which to follow it. */
