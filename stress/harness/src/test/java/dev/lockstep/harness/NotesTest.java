@@ -61,8 +61,8 @@ class NotesTest {
                                 .isTrue());
 
         assertThat(exploration.run().finding())
-                .as("the lost job")
                 .map(Finding::schedule)
+                .as("the lost job")
                 .contains("@2 a a:kill-early");
         assertThat(exploration.replay("@2 a a:kill-early").finding()).isPresent();
         assertThat(exploration.replay("a a:kill").finding()).isEmpty();

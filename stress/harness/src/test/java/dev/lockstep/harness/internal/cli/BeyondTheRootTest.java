@@ -27,8 +27,8 @@ class BeyondTheRootTest extends RaceFixture {
         finds(race(
                 "echo old > $R/data; : > $R/index",
                 "test $R/changed -nt $R/saved || ! " + isEmpty,
-                "echo new > $R/data; for n in 1 2 3 4 5 6 7 8 9 10; do echo $n >> $R/data; done; : > $R/changed",
-                "v=$(head -n 1 $R/data); " + keep + "; : > $R/saved"));
+                "echo new > $R/data; for n in $(seq 14); do echo $n >> $R/data; done; : > $R/changed",
+                "v=$(<open data, read> | grep -o -e old -e new); " + keep + "; : > $R/saved"));
     }
 
     @ParameterizedTest
@@ -56,8 +56,8 @@ class BeyondTheRootTest extends RaceFixture {
         finds(race(
                 "",
                 "! { test $O/y -nt $O/x && test $O/z -nt $O/y; }",
-                PADDING + ": > $R/x; : > $R/z; mv $R/x $R/z $O",
-                ": > $R/y; " + PADDING.replace("pad", "pod") + "mv $R/y $O"));
+                PADDING + ": > $R/x; : > $R/z; <rename x $O/x, rename z $O/z>",
+                ": > $R/y; " + PADDING.replace("pad", "pod") + "<rename y $O/y>"));
     }
 
     @Test
@@ -124,7 +124,8 @@ class BeyondTheRootTest extends RaceFixture {
     void twoActorsMayEnsureOneDirectoryOutsideButNotCompeteForIt() throws IOException {
         passes(race(
                 "", "true", "<create x>; mkdir -p $O/c/d; : > $O/c/d/x", "<create y>; mkdir -p $O/c/d; : > $O/c/d/y"));
-        assertThat(hasAGap(race("", "true", "<create x>; mkdir $O/won; true", "<create y>; mkdir $O/won; true")))
+        assertThat(hasAGap(
+                        race("", "true", "<create x>; mkdir $O/won 2>&-; true", "<create y>; mkdir $O/won 2>&-; true")))
                 .contains("/won outside the root");
     }
 }

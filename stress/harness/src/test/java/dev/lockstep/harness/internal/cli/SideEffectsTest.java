@@ -20,6 +20,19 @@ class SideEffectsTest extends RaceFixture {
     }
 
     @Test
+    void followingALinkRacesWithALookAtItsAccessTime() throws IOException {
+        String setup = "cd $R; : > f; ln -s f link; touch -h -a -d '2 days ago' link";
+        String look = "stat -c %X $R/link";
+        String padding = "for n in 1 2 3 4 5 6 7 8; do : > $R/$$-$n; done; ";
+
+        finds(race(
+                setup,
+                "test $(uniq $O/a.stdout | wc -l) = 1",
+                look + "; " + look,
+                padding + "<open link>; " + padding.replace("-$n", "+$n")));
+    }
+
+    @Test
     void aLookAtTheFreeSpaceRacesWithLargeFilesOnly() throws IOException {
         String setup = "mkdir $R/d";
 

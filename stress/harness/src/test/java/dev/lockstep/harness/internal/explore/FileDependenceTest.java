@@ -96,7 +96,8 @@ class FileDependenceTest {
     private static final Consumer<PlanBuilder> NO_FAULTS = plan -> {};
 
     private static void populate(Path root) throws IOException {
-        Files.writeString(root.resolveSibling(FileScript.NAME_FILE), "random" + new Random().nextInt(1 << 30));
+        Files.writeString(
+                root.resolveSibling(FileScript.NAME_FILE), "random" + new Random().nextInt(100_000_000, 1_000_000_000));
         Files.createLink(root.resolve("hard"), Files.writeString(root.resolve("file"), "f"));
         Files.writeString(Files.createDirectory(root.resolve("dir")).resolve("x"), "x");
         Files.createDirectory(root.resolve("empty"));
@@ -180,7 +181,7 @@ class FileDependenceTest {
     @Example
     void aNameThatOnlyALinkHoldsWakesASleepingChoice() {
         assertSameOutcomes(
-                Stream.of("SYMLINK new ?; OVERWRITE new; WRITE", "STAT dir; STAT dir/other1; STAT new; STAT new")
+                Stream.of("SYMLINK new ?; OVERWRITE new; WRITE", "LSTAT new; STAT dir/other1; STAT new; STAT new")
                         .map(FileScript::parse)
                         .toList(),
                 INLINE,
