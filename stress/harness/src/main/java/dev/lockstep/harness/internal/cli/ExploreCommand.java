@@ -60,7 +60,7 @@ final class ExploreCommand extends RaceCommand {
     Summary run(PlanBuilder plan, Race race, Progress progress) {
         Duration budget = time == null && maxSchedules == null ? DEFAULT_TIME : time;
         if (budget != null) {
-            plan.time(budget);
+            plan.time(budget.minus(OwnNamespace.spent()));
             plan.timeEndsSchedules();
         }
         if (maxSchedules != null) {

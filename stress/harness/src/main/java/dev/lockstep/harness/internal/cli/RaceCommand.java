@@ -3,9 +3,11 @@ package dev.lockstep.harness.internal.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.explore.Explorer;
 import dev.lockstep.harness.internal.explore.PlanBuilder;
 import dev.lockstep.harness.internal.explore.Progress;
 import dev.lockstep.harness.internal.explore.Summary;
+import dev.lockstep.harness.internal.ptrace.process.ProcessIds;
 import dev.lockstep.harness.internal.results.Reports;
 import dev.lockstep.harness.internal.results.Wording;
 import dev.lockstep.report.HtmlReport;
@@ -13,8 +15,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -60,6 +64,10 @@ abstract class RaceCommand implements Callable<Integer> {
 
     abstract Summary run(PlanBuilder plan, Race race, Progress progress);
 
+    boolean needsItsOwnProcessIds() {
+        return false;
+    }
+
     /** Whether a result with no finding is a pass. */
     abstract boolean isComplete(Summary summary);
 
@@ -76,7 +84,23 @@ abstract class RaceCommand implements Callable<Integer> {
         if (race.file.check().isEmpty()) {
             tell("warning: " + file + " has no check, so only a deadlock can fail it");
         }
+        if (needsItsOwnProcessIds() && !ProcessIds.repeat()) {
+            return runAgain(
+                    OwnNamespace.ifPossible()
+                            .orElseThrow(() ->
+                                    Abort.unusable("@pids needs a PID namespace, and unshare cannot make one here")),
+                    Duration.ZERO);
+        }
+        if (ProcessIds.repeat()) {
+            plan.processIdsRepeat();
+        }
         Summary summary = run(plan, race, Wording.progress(race.name(), this::tell));
+        Optional<OwnNamespace> namespace =
+                Explorer.keepsDiffering(summary) ? OwnNamespace.ifPossible() : Optional.empty();
+        if (namespace.isPresent()) {
+            tell(race.name() + ": an actor is nondeterministic, so the search begins again with fixed process ids");
+            return runAgain(namespace.get(), summary.elapsed());
+        }
         for (Gap gap : summary.gaps()) {
             if (gap.kind() == Gap.Kind.NEVER_RAN) {
                 throw Abort.unusable(Wording.of(gap));
@@ -92,6 +116,11 @@ abstract class RaceCommand implements Callable<Integer> {
             writePage(reports, summary);
         }
         return verdict.exitCode;
+    }
+
+    private int runAgain(OwnNamespace namespace, Duration spent) {
+        CommandLine top = requireNonNull(spec.commandLine().getParent());
+        return namespace.run(spec.commandLine(), top.getParseResult().originalArgs(), spent);
     }
 
     private void writePage(Reports reports, Summary summary) {

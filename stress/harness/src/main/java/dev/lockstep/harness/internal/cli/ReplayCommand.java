@@ -1,5 +1,6 @@
 package dev.lockstep.harness.internal.cli;
 
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.explore.Explorer;
 import dev.lockstep.harness.internal.explore.PlanBuilder;
 import dev.lockstep.harness.internal.explore.Progress;
@@ -20,6 +21,11 @@ final class ReplayCommand extends RaceCommand {
     @Override
     Summary run(PlanBuilder plan, Race race, Progress progress) {
         return Explorer.replay(plan.build(race), Schedule.parse(schedule));
+    }
+
+    @Override
+    boolean needsItsOwnProcessIds() {
+        return Schedule.parse(schedule).dialect().has(Dialect.Option.PIDS);
     }
 
     @Override

@@ -32,6 +32,10 @@ public record Dialect(int version, Set<Option> options, Duration stall) {
         OUTSIDE,
         /** Every close of a file that is open for writing is a step, since another actor makes such a file a program. */
         CLOSES,
+        /** Processes get the same ids in every run. Only the command can arrange that. */
+        PIDS,
+        /** Every round of a retry loop is a choice, as brute force wants. */
+        UNFOLDED,
         /** A script says who moves, and so how long anyone waits. It is never written. */
         SCRIPTED
     }
@@ -53,9 +57,13 @@ public record Dialect(int version, Set<Option> options, Duration stall) {
         return version == 1;
     }
 
-    /** Whether stalls are bounded, timers are choices, and retry loops are folded. */
+    /** Whether stalls are bounded and timers are choices. */
     public boolean isPaced() {
         return version > 1 && !has(Option.SCRIPTED);
+    }
+
+    public boolean foldsLoops() {
+        return isPaced() && !has(Option.UNFOLDED);
     }
 
     public Dialect with(Collection<Option> more) {

@@ -9,6 +9,8 @@ public final class Lives {
     private final Map<Long, Life> byId = new ConcurrentHashMap<>();
     private final Map<String, Long> futexWakes = new ConcurrentHashMap<>();
 
+    private int trees;
+
     /** One process. It lives until its parent has collected it, as {@code kill} sees it. */
     public static final class Life {
         public final String actor;
@@ -22,6 +24,11 @@ public final class Lives {
             this.actor = actor;
             this.key = key;
         }
+    }
+
+    /** Numbers the commands of the schedule as they start. */
+    public int nextTree() {
+        return trees++;
     }
 
     /** Takes the id of the process or of one of its threads. */

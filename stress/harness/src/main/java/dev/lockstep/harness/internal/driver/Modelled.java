@@ -9,6 +9,8 @@ public enum Modelled {
     DISTINCT_TIMES,
     /** An end invariant read the list of steps. */
     STEP_ORDER,
+    /** Each process had one id, the same in every schedule. */
+    FIXED_IDS,
     /** A retry loop was taken to have stopped counting. */
     LONG_LOOPS
 }

@@ -32,6 +32,7 @@ public final class VirtualClock implements AutoCloseable {
     private long stamping;
     private int lastChanger = NOBODY;
     private boolean inUse;
+    private int pace = 1;
 
     /** When a schedule begins. */
     public sealed interface Origin {
@@ -65,6 +66,12 @@ public final class VirtualClock implements AutoCloseable {
         tickAt(now);
     }
 
+    /** Makes every reading and every span between two differ from other runs', which shows what holds a time. */
+    public void runOff() {
+        ticks += TimeUnit.SECONDS.toNanos(61);
+        pace = 3;
+    }
+
     public long now() {
         return now;
     }
@@ -85,12 +92,12 @@ public final class VirtualClock implements AutoCloseable {
 
     /** Makes the next reading a later one. */
     public void tick() {
-        ticks += MICROSECOND;
+        ticks += pace * MICROSECOND;
     }
 
     /** What is stamped from now on is a millisecond later than all before. */
     public void tickAt(long time) {
-        ticks += MILLISECOND;
+        ticks += pace * MILLISECOND;
         beginSpan(time);
     }
 
@@ -112,7 +119,7 @@ public final class VirtualClock implements AutoCloseable {
         if (origin instanceof Origin.Present) {
             files.beforeChange(task);
         }
-        ticks += task == lastChanger ? 0 : MILLISECOND;
+        ticks += task == lastChanger ? 0 : pace * MILLISECOND;
         lastChanger = task;
         if (inUse) {
             beginSpan(now);

@@ -38,7 +38,11 @@ final class Comparison {
         differences.removeAll(noisy);
         for (int round = 0; round < CONFIRMATIONS && !differences.isEmpty(); round++) {
             for (Attempt earlier : List.of(attempt, other)) {
-                noisy.addAll(differences.isEmpty() ? Set.of() : differences(earlier, trials.repeat(earlier)));
+                noisy.addAll(
+                        differences.isEmpty()
+                                ? Set.of()
+                                : differences(
+                                        earlier, round == 0 ? trials.repeatOffBeat(earlier) : trials.repeat(earlier)));
                 differences.removeAll(noisy);
             }
         }

@@ -1,11 +1,13 @@
 package dev.lockstep.harness.internal.explore;
 
+import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.IoError;
-import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.driver.Modelled;
 import dev.lockstep.harness.internal.footprint.StatesToMeet;
+import dev.lockstep.harness.internal.run.Event;
 import dev.lockstep.harness.internal.run.Menu;
+import dev.lockstep.harness.internal.run.Sensitivity;
 import dev.lockstep.harness.internal.search.BoundedDpor;
 import dev.lockstep.harness.internal.search.BruteForce;
 import dev.lockstep.harness.internal.search.Dpor;
@@ -14,6 +16,7 @@ import dev.lockstep.harness.internal.search.Strategy;
 import dev.lockstep.harness.internal.search.TreeSearch;
 import dev.lockstep.harness.internal.search.WrittenOrder;
 import dev.lockstep.harness.internal.trace.Move;
+import dev.lockstep.harness.internal.trace.RecordedTrace;
 import dev.lockstep.harness.internal.trace.Schedule;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -25,6 +28,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Searches until a finding, the end of a budget, or the end of the space. */
 public final class Explorer {
+    /** Most findings need no finer lens, so some schedules run before the search looks for what this one hides. */
+    private static final int SCHEDULES_BEFORE_DOUBT = 32;
+
+    private static final int RUNS_TO_DIFFER = 8;
+
     private final Plan plan;
     private final Runner runner;
     private final Trials trials;
@@ -40,13 +48,7 @@ public final class Explorer {
         trials = new Trials(plan, runner, progress);
         comparison = new Comparison(trials);
         probes = new StallProbes(trials);
-        lens = plainLens();
-    }
-
-    private Lens plainLens() {
-        return Lens.plain(Dialect.LATEST
-                .with(Dialect.Option.UNSORTED)
-                .withStall(plan.search().stall()));
+        lens = Lens.plain(plan.search().dialect());
     }
 
     public static Summary search(Plan plan, Progress progress) {
@@ -77,6 +79,27 @@ public final class Explorer {
                     tally.endings(),
                     plan.search().countOrders() ? BigInteger.ZERO : null,
                     attempt.trace());
+        }
+    }
+
+    /** Whether a search ended on an actor that differs in run after run, and not on one that remembers its first. */
+    public static boolean keepsDiffering(Summary summary) {
+        if (summary.finding() == null || summary.finding().kind() != Finding.Kind.NONDETERMINISM) {
+            return false;
+        }
+        RecordedTrace trace = (RecordedTrace) summary.finding().trace();
+        try (Runner runner = new Runner(summary.plan())) {
+            return Stream.generate(() -> runner.run(
+                                    WrittenOrder.asFarAsItFits(trace.moves(), trace.actors()),
+                                    Lens.plain(trace.dialect())))
+                            .limit(RUNS_TO_DIFFER)
+                            .map(attempt -> attempt.events().stream()
+                                    .map(Event::signature)
+                                    .toList())
+                            .distinct()
+                            .limit(2)
+                            .count()
+                    > 1;
         }
     }
 
@@ -122,7 +145,11 @@ public final class Explorer {
     private void giveEachActorTheFirstTurn() {
         for (String actor : plan.actorNames()) {
             var first = List.of(new Schedule.Turn(actor, Schedule.ALL, Move.STEP));
-            trials.tally.add(runner.run(WrittenOrder.asFarAsItFits(first, plan.actorNames()), plainLens()), false);
+            trials.tally.add(
+                    runner.run(
+                            WrittenOrder.asFarAsItFits(first, plan.actorNames()),
+                            Lens.plain(plan.search().dialect())),
+                    false);
         }
     }
 
@@ -152,7 +179,7 @@ public final class Explorer {
         lens = lens.offering(menu);
         while (strategy.nextSchedule()) {
             Attempt attempt = trials.explore(strategy, lens);
-            lens = probes.probe(attempt).granting(attempt.pacing().wishes());
+            lens = probes.probe(attempt, lens.granting(attempt.pacing().wishes()));
         }
     }
 
@@ -166,22 +193,45 @@ public final class Explorer {
         SpotChecks spotChecks = new SpotChecks(comparison);
         Lens used = lens;
         orders = BigInteger.ZERO;
-        while (tree.nextSchedule()) {
+        List<Attempt> unexamined = new ArrayList<>();
+        Lens wished = used;
+        for (int count = 1; tree.nextSchedule(); count++) {
             Attempt attempt = trials.explore(tree, used);
-            used.giveWayTo(used.granting(attempt.pacing().wishes()));
-            used.giveWayTo(tree.wasRedundant() ? used : probes.probe(attempt));
-
+            wished = wished.granting(attempt.pacing().wishes());
             if (search.countOrders() && tree instanceof Dpor dpor) {
                 orders = orders.add(dpor.ordersCovered());
             }
-            if (attempt.end() != null && !search.bruteForce() && !tree.wasRedundant()) {
+            if (!tree.wasRedundant()) {
+                unexamined.add(attempt);
+            }
+            if (count % SCHEDULES_BEFORE_DOUBT == 0) {
+                examine(unexamined, wished, variations, spotChecks);
+            }
+        }
+        examine(unexamined, wished, variations, spotChecks);
+        triedEveryCombination = variations.tryCombinations();
+        spotChecks.run();
+    }
+
+    /** Looks for what the lens hides in these schedules, and forgets them. */
+    private void examine(List<Attempt> attempts, Lens wished, Variations variations, SpotChecks spotChecks) {
+        Lens needed = wished;
+        for (Attempt attempt : attempts) {
+            // Once a stall is known to matter, the search is more likely to find something than further probes are.
+            needed = needed.watched().contains(Sensitivity.ANY)
+                            && !lens.watched().contains(Sensitivity.ANY)
+                    ? needed
+                    : probes.probe(attempt, needed);
+        }
+        lens.giveWayTo(needed);
+        for (Attempt attempt : attempts) {
+            if (attempt.end() != null && !plan.search().bruteForce()) {
                 Rivals rivals = Rivals.in(attempt, attempt.end());
                 variations.tryEachPair(rivals);
                 spotChecks.offer(rivals);
             }
         }
-        triedEveryCombination = variations.tryCombinations();
-        spotChecks.run();
+        attempts.clear();
     }
 
     private List<Bound> bounds() {
@@ -213,7 +263,9 @@ public final class Explorer {
         }
         for (Modelled modelled : trials.tally.modelled()) {
             bounds.add(
-                    modelled == Modelled.STALLS ? new Bound.Stalls(search.stall()) : new Bound.Granularity(modelled));
+                    modelled == Modelled.STALLS
+                            ? new Bound.Stalls(search.dialect().stall())
+                            : new Bound.Granularity(modelled));
         }
         if (search.bruteForce()) {
             bounds.remove(new Bound.Granularity(Modelled.STEP_ORDER));

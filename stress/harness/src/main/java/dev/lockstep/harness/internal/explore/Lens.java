@@ -2,7 +2,11 @@ package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.run.Menu;
+import dev.lockstep.harness.internal.run.Sensitivity;
 import dev.lockstep.harness.internal.run.Wishes;
+import dev.lockstep.harness.internal.trace.Move;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -11,8 +15,9 @@ import java.util.stream.Stream;
  * How the schedules of one pass are run.
  *
  * @param watched the subjects that someone goes by, such as a file's times, whose steps conflict
+ * @param thresholds the lengths of stall, in milliseconds, from which on someone behaves otherwise
  */
-record Lens(Dialect dialect, Set<Long> watched, Menu menu) {
+record Lens(Dialect dialect, Set<Long> watched, Set<Long> thresholds, Menu menu) {
     /** Begins a pass again, since a schedule has shown that the lens hides something. */
     static final class TooCoarse extends RuntimeException {
         final transient Lens finer;
@@ -24,16 +29,34 @@ record Lens(Dialect dialect, Set<Long> watched, Menu menu) {
     }
 
     static Lens plain(Dialect dialect) {
-        return new Lens(dialect, Set.of(), Menu.STEPS_ONLY);
+        return new Lens(dialect, Set.of(), Set.of(), Menu.STEPS_ONLY);
     }
 
     Lens watching(Set<Long> more) {
-        return new Lens(
-                dialect, Stream.concat(watched.stream(), more.stream()).collect(Collectors.toUnmodifiableSet()), menu);
+        return new Lens(dialect, union(watched, more), thresholds, menu);
+    }
+
+    Lens withThreshold(long millis) {
+        return new Lens(dialect, watched, union(thresholds, Set.of(millis)), menu);
+    }
+
+    private static Set<Long> union(Set<Long> one, Set<Long> other) {
+        return Stream.concat(one.stream(), other.stream()).collect(Collectors.toUnmodifiableSet());
+    }
+
+    /** One stall for each span between two thresholds. The longest stands for the last span, if nobody needs the rest. */
+    List<Move> stalls() {
+        return Stream.concat(
+                        Stream.of(Move.STALL),
+                        thresholds.stream()
+                                .sorted(Comparator.reverseOrder())
+                                .skip(watched.contains(Sensitivity.TO_WHAT_IS_LEFT) ? 0 : 1)
+                                .map(Move.Stall::new))
+                .toList();
     }
 
     Lens speaking(Dialect other) {
-        return new Lens(other, watched, menu);
+        return new Lens(other, watched, thresholds, menu);
     }
 
     Lens granting(Wishes wishes) {
@@ -41,7 +64,7 @@ record Lens(Dialect dialect, Set<Long> watched, Menu menu) {
     }
 
     Lens offering(Menu other) {
-        return new Lens(dialect, watched, other);
+        return new Lens(dialect, watched, thresholds, other);
     }
 
     void giveWayTo(Lens finer) {

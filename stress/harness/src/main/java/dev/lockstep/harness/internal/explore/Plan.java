@@ -1,5 +1,6 @@
 package dev.lockstep.harness.internal.explore;
 
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Driver;
 import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.footprint.StatesToMeet;
@@ -47,7 +48,7 @@ public record Plan(
 
     /** Only a random search has a seed. */
     public record Search(
-            int preemptions, @Nullable Long seed, boolean bruteForce, boolean countOrders, Duration stall) {
+            int preemptions, @Nullable Long seed, boolean bruteForce, boolean countOrders, Dialect dialect) {
         public static final int UNBOUNDED = Integer.MAX_VALUE;
     }
 

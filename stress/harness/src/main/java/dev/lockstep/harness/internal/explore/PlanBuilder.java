@@ -33,7 +33,7 @@ public final class PlanBuilder {
     private long maxSchedules = Long.MAX_VALUE;
     private @Nullable Duration time;
     private boolean timeEndsSchedules;
-    private Duration stall = Dialect.USUAL_STALL;
+    private Dialect dialect = Dialect.LATEST.with(Dialect.Option.UNSORTED);
     private int maxSteps = 10_000;
     private boolean acceptUnfinished;
 
@@ -79,6 +79,7 @@ public final class PlanBuilder {
 
     public void bruteForce() {
         bruteForce = true;
+        dialect = dialect.with(Dialect.Option.UNFOLDED);
     }
 
     public void countOrders() {
@@ -110,7 +111,11 @@ public final class PlanBuilder {
     }
 
     public void stall(Duration longest) {
-        stall = Dialect.LATEST.withStall(longest).stall();
+        dialect = dialect.withStall(longest);
+    }
+
+    public void processIdsRepeat() {
+        dialect = dialect.with(Dialect.Option.PIDS);
     }
 
     public void maxSteps(int steps) {
@@ -129,7 +134,7 @@ public final class PlanBuilder {
                 actors,
                 preparation,
                 recovery,
-                new Plan.Search(preemptions, seed, bruteForce, countOrders, stall),
+                new Plan.Search(preemptions, seed, bruteForce, countOrders, dialect),
                 moves,
                 states,
                 new RunOptions(cold, realKills, patience),

@@ -45,6 +45,12 @@ final class Runner implements AutoCloseable {
     private Duration allowed;
     private boolean isFirst = true;
 
+    private enum Twist {
+        NONE,
+        BOUNDLESS_STALLS,
+        OTHER_TIMES
+    }
+
     Runner(Plan plan) {
         this.plan = plan;
         origin = plan.preparation().keepsVirtualTime()
@@ -64,15 +70,20 @@ final class Runner implements AutoCloseable {
     }
 
     Attempt run(Strategy strategy, Lens lens) {
-        return run(strategy, lens, false);
+        return run(strategy, lens, Twist.NONE);
     }
 
     /** Runs a schedule in which each stall is as long as one can be. */
     Attempt probe(Strategy strategy, Lens lens) {
-        return run(strategy, lens, true);
+        return run(strategy, lens, Twist.BOUNDLESS_STALLS);
     }
 
-    private Attempt run(Strategy strategy, Lens lens, boolean probes) {
+    /** Runs a schedule with other times, and nothing else changed. */
+    Attempt runOffBeat(Strategy strategy, Lens lens) {
+        return run(strategy, lens, Twist.OTHER_TIMES);
+    }
+
+    private Attempt run(Strategy strategy, Lens lens, Twist twist) {
         if (Thread.currentThread().isInterrupted()) {
             throw new IllegalStateException("The exploration of " + plan.name() + " was interrupted");
         }
@@ -82,8 +93,11 @@ final class Runner implements AutoCloseable {
                 Run run = new Run(
                         directories, plan.options(), new Footprints.Detail(plan.states(), lens.watched()), world)) {
             run.speak(lens.dialect());
-            if (probes) {
+            run.offerStalls(lens.stalls());
+            if (twist == Twist.BOUNDLESS_STALLS) {
                 run.stallWithoutBound();
+            } else if (twist == Twist.OTHER_TIMES) {
+                world.clock().runOff();
             }
             run.rememberLoopsIn(loopGivesUp);
             return new OneSchedule(run, world, lens).attempt(strategy);
@@ -222,7 +236,7 @@ final class Runner implements AutoCloseable {
                 throw new Trouble(
                         Finding.Kind.ENDLESS,
                         "Endless: the actors had not finished after " + steps
-                                + " steps. A retry loop needs a bound, because the actor that it waits for may never be chosen.");
+                                + " steps. A loop is folded only if it changes nothing, and in a native actor.");
             }
         }
     }

@@ -82,8 +82,7 @@ final class Shrinker {
         if (best.pacing().heldUpFor().isZero() || failsWithStall(0)) {
             return;
         }
-        boolean stalls =
-                best.events().stream().anyMatch(event -> event.choice().move().equals(Move.STALL));
+        boolean stalls = best.events().stream().anyMatch(event -> event.choice().move() instanceof Move.Stall);
         long tooShort = 0;
         long enough = stalls ? lens.dialect().stall().plusMillis(999).toSeconds() : 0;
         while (enough - tooShort > 1) {

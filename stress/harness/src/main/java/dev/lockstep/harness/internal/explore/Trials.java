@@ -105,6 +105,11 @@ final class Trials {
         return attempt;
     }
 
+    /** Runs a schedule again with other times, so that what holds a time differs, as what holds a process id does. */
+    Attempt repeatOffBeat(Attempt first) {
+        return judge(runner.runOffBeat(first.again(), first.lens()), false);
+    }
+
     /** Runs a schedule again, and halts unless it takes the same steps. */
     Attempt repeat(Attempt first) {
         Attempt second = runner.run(first.again(), first.lens());

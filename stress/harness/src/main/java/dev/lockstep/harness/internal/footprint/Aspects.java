@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.footprint;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -86,6 +87,14 @@ public final class Aspects {
         return Stream.concat(byKey.keySet().stream(), other.byKey.keySet().stream())
                 .filter(key -> !Objects.equals(hashOf(key), other.hashOf(key)))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** The same, for the parts that the actors have left behind. */
+    public Set<Long> differencesInTheEnd(Aspects other) {
+        Set<Long> keys = differences(other);
+        keys.removeIf(key ->
+                byKey.containsKey(key) && requireNonNull(byKey.get(key)).what().equals(STEPS));
+        return keys;
     }
 
     private @Nullable Long hashOf(long key) {

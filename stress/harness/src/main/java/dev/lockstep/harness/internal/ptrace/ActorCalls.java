@@ -43,6 +43,7 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
     final WatchedRoot root;
     final RawFiles files;
     final Planner planner;
+    final MappedMemory memory;
     final Strands strands = new Strands();
 
     /** The tasks whose waiting call has been tried, and would block. */
@@ -51,7 +52,6 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
     Dialect dialect = Dialect.LATEST;
 
     private final ProcessTree tree;
-    private final MappedMemory memory;
     private final Consumer<String> gaps;
     private boolean atRest;
     private boolean signalled;
@@ -65,7 +65,7 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
         root = new WatchedRoot(launch.root(), files, outside);
         planner = new Planner(tree, root, files, outside, () -> dialect, gaps);
         virtual = new VirtualCalls(launch.name(), tree, files, world.clock(), gaps);
-        memory = new MappedMemory(world.lives(), virtual, this::timeOut);
+        memory = new MappedMemory(tree, world.lives(), virtual, this::timeOut);
         liveness = new Liveness(launch.name(), tree, files, world.lives());
         queue = new CallQueue(tree, this);
         settling = new Settling(tree, files, queue, virtual.timers, this);

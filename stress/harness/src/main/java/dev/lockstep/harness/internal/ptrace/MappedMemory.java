@@ -9,6 +9,7 @@ import dev.lockstep.harness.internal.ptrace.calls.Call;
 import dev.lockstep.harness.internal.ptrace.calls.Handling;
 import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
 import dev.lockstep.harness.internal.ptrace.process.DescriptorTable.SharedMap;
+import dev.lockstep.harness.internal.ptrace.process.ProcessTree;
 import dev.lockstep.harness.internal.ptrace.process.Task;
 import dev.lockstep.harness.internal.ptrace.time.Timer;
 import dev.lockstep.harness.internal.ptrace.time.VirtualCalls;
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,10 @@ final class MappedMemory {
     private static final Set<Integer> WAITS = Set.of(0, 9);
     private static final Set<Integer> WAKES = Set.of(1, 10);
 
+    private static final int STANDARD_ERROR = 2;
+    private static final int MOST_BYTES_HASHED = 1 << 20;
+
+    private final ProcessTree tree;
     private final Lives lives;
     private final VirtualCalls virtual;
     private final Consumer<Task> timeOut;
@@ -37,22 +43,19 @@ final class MappedMemory {
     private record Wait(long wakes, Optional<Timer> timer) {}
 
     /** The last argument ends a task's waiting call with {@code ETIMEDOUT}. */
-    MappedMemory(Lives lives, VirtualCalls virtual, Consumer<Task> timeOut) {
+    MappedMemory(ProcessTree tree, Lives lives, VirtualCalls virtual, Consumer<Task> timeOut) {
+        this.tree = tree;
         this.lives = lives;
         this.virtual = virtual;
         this.timeOut = timeOut;
     }
 
     /**
-     * Returns the step that comes before a call which is none itself, or null if the call needs none or has had it. A
-     * runtime's threads make other calls in each run, so with threads only a plain sleep gets one.
+     * Returns the step that comes before a call which is none itself, or null if the call needs none or has had it.
      */
     Handling.@Nullable Step gate(Call call) {
         Task task = call.task();
-        boolean needed = !task.descriptors.maps.isEmpty()
-                && !VirtualCalls.readsAClock(call)
-                && call.syscall() != Syscall.EXIT_GROUP
-                && (!task.lineage.hasThreads || call.syscall() == Syscall.CLOCK_NANOSLEEP);
+        boolean needed = !task.descriptors.maps.isEmpty() && isInTheSource(call);
         if (pastTheGate.remove(task) || !needed) {
             return null;
         }
@@ -64,6 +67,28 @@ final class MappedMemory {
                     return StepResult.OK;
                 },
                 true);
+    }
+
+    /** A runtime's threads make other calls in each run, so beside them only what is surely the program's own counts. */
+    private boolean isInTheSource(Call call) {
+        Task task = call.task();
+        return switch (call.syscall()) {
+            case EXIT_GROUP, MUNMAP, TIME, GETTIMEOFDAY, CLOCK_GETTIME -> false;
+            case CLOCK_NANOSLEEP -> true;
+            case WRITE, WRITEV -> call.intAt(0) <= STANDARD_ERROR || tree.isAlone(task);
+            case FUTEX -> !task.lineage.hasThreads;
+            default -> tree.isAlone(task);
+        };
+    }
+
+    /** Hashes what a process with threads can write through its maps, or is empty if there is no such process. */
+    OptionalLong bytesBesideThreads() {
+        return tree.tasks().stream()
+                .filter(task -> task.tid == task.pid && !tree.isAlone(task))
+                .flatMapToLong(task -> task.descriptors.maps.stream()
+                        .mapToLong(map -> task.read(map.start(), (int) Math.min(map.length(), MOST_BYTES_HASHED))
+                                .hashCode()))
+                .reduce(Long::sum);
     }
 
     /** Returns null unless the call is on a futex in a shared map. */

@@ -59,6 +59,7 @@ public final class NativeActor implements ActorProcess {
         this.shell = new TracedShell(
                 new ShellCommand(command, directory, environment, file(launch, "stdout"), file(launch, "stderr")),
                 SeccompFilter.ACTOR,
+                launch.world().lives().nextTree(),
                 launch.world().deadline());
         this.stepper = new TreeStepper(shell, launch, this::cannotModel);
         for (String kind : List.of("stdout", "stderr", "exit")) {

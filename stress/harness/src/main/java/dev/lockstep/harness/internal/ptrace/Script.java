@@ -50,7 +50,7 @@ public final class Script {
     public static Finished run(String name, ShellCommand command, World world, Duration patience)
             throws TimeoutException {
         world.clock().use();
-        try (var shell = new TracedShell(command, FILTER, world.deadline())) {
+        try (var shell = new TracedShell(command, FILTER, world.lives().nextTree(), world.deadline())) {
             return shell.call(() -> new Script(name, shell, world.clock()).runToExit(), patience)
                     .orElseThrow(() -> new TimeoutException("slept for ever"));
         }

@@ -35,7 +35,10 @@ public final class Support {
         }
         Path nowhere = Path.of("/dev/null");
         try (var shell = new TracedShell(
-                new ShellCommand(":", Path.of("/"), Map.of(), nowhere, nowhere), SeccompFilter.ACTOR, Deadline.NONE)) {
+                new ShellCommand(":", Path.of("/"), Map.of(), nowhere, nowhere),
+                SeccompFilter.ACTOR,
+                0,
+                Deadline.NONE)) {
             int code = shell.call(() -> runToExit(shell.tree), Duration.ofMinutes(2));
             return code == 0 ? Optional.empty() : refusal("a traced /bin/sh exited with code " + code);
         } catch (TimeoutException e) {

@@ -119,8 +119,7 @@ final class TreeStepper {
             return;
         }
         long since = timers.now();
-        boolean mapsUnseen =
-                tree.tasks().stream().anyMatch(task -> task.lineage.hasThreads && !task.descriptors.maps.isEmpty());
+        OptionalLong mapped = calls.memory.bytesBesideThreads();
         boolean woke = calls.settling.passTime(Long.MAX_VALUE, timer -> {
             slept |= timer.kind == Timer.Kind.SLEEP || timer.kind == Timer.Kind.SIGNAL;
             return !calls.queue.isEmpty();
@@ -129,7 +128,9 @@ final class TreeStepper {
             throw new ActorFailure(
                     "went on sleeping for years, with no file operation and no exit. It may have left a background job.");
         }
-        if (mapsUnseen && !slept && timers.now() - since >= SHORTEST_SURE_SLEEP) {
+        if (mapped.isPresent()
+                && !slept
+                && (timers.now() - since >= SHORTEST_SURE_SLEEP || !mapped.equals(calls.memory.bytesBesideThreads()))) {
             calls.unmodelled(
                     "slept in a program with threads and a shared map, where no step parts what it did before and after");
         }

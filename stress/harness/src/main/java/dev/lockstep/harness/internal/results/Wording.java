@@ -69,7 +69,8 @@ public final class Wording {
                 case DISTINCT_TIMES -> "no ties between file times";
                 case STEP_ORDER -> "end invariants did not see every order of the steps";
                 case MAPS -> "maps at system-call granularity";
-                case LONG_LOOPS -> "retry loops counted up to 1000 rounds";
+                case FIXED_IDS -> "fixed process ids";
+                case LONG_LOOPS -> "retry loops taken to count to no more than 1000";
                 default -> "threads at file-operation granularity";
             };
         } else if (bound instanceof Bound.WentOn wentOn) {

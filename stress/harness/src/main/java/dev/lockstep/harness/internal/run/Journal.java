@@ -69,9 +69,19 @@ final class Journal {
                 .filter(step -> step.actor().equals(actor))
                 .count();
         remarks.removeIf(remark -> remark.actor().equals(actor) && remark.afterStep() >= kept && remark.hides() == 0);
-        Remark last = remarks.isEmpty() ? null : remarks.get(remarks.size() - 1);
-        if (last != null && last.actor().equals(actor) && last.afterStep() >= kept) {
-            hides += remarks.remove(remarks.size() - 1).hides();
+        Remark last = remarks.stream()
+                .filter(remark -> remark.actor().equals(actor))
+                .reduce((one, other) -> other)
+                .orElse(null);
+        boolean goesOn = last != null
+                && last.hides() > 0
+                && steps.stream()
+                        .limit(kept)
+                        .skip(last.afterStep())
+                        .noneMatch(step -> step.actor().equals(actor));
+        if (last != null && goesOn) {
+            remarks.remove(last);
+            hides += last.hides();
         }
         remarks.add(new Remark(actor, text, steps.size(), hides));
     }
@@ -136,6 +146,12 @@ final class Journal {
         return relative.isEmpty() && !path.isEmpty() ? "." : relative;
     }
 
+    /** Leaves out the words that made no difference. */
+    private Dialect written(Dialect spoken) {
+        Dialect sorted = hadSortableListing ? spoken : spoken.without(Dialect.Option.UNSORTED);
+        return (version == 1 ? sorted.without(Dialect.Option.UNFOLDED) : sorted).withVersion(version);
+    }
+
     RecordedTrace trace(List<String> actors, Dialect spoken, List<LockSpan> locks) {
         return new RecordedTrace(
                 actors,
@@ -144,7 +160,7 @@ final class Journal {
                 List.copyOf(notes),
                 List.copyOf(remarks),
                 List.copyOf(moves),
-                (hadSortableListing ? spoken : spoken.without(Dialect.Option.UNSORTED)).withVersion(version),
+                written(spoken),
                 locks);
     }
 }

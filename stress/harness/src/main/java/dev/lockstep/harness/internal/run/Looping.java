@@ -1,12 +1,9 @@
 package dev.lockstep.harness.internal.run;
 
 import dev.lockstep.harness.internal.driver.Deadline;
-import dev.lockstep.harness.internal.driver.Modelled;
 import dev.lockstep.harness.internal.driver.VirtualClock;
 import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.footprint.Footprint;
-import dev.lockstep.harness.internal.trace.Move;
-import dev.lockstep.harness.internal.trace.Remark;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -72,7 +69,7 @@ final class Looping {
     Course afterStep(Member member, Stepping.Taken taken, int turnBegan, Footprint.Builder footprint) {
         justFolded = null;
         progress += taken.continuesLoop() ? 0 : 1;
-        if (!run.dialect.isPaced() || !member.process.keepsVirtualTime()) {
+        if (!run.dialect.foldsLoops() || !member.process.keepsVirtualTime()) {
             return Course.NONE;
         }
         for (Strand strand : member.successors) {
@@ -97,9 +94,17 @@ final class Looping {
 
     private Course fold(Strand strand, List<Retries.Beat> repeated, int turnBegan, Footprint.Builder footprint) {
         run.journal.needs(run.dialect);
-        remark(strand.member, repeated.get(0).when().step());
+        run.journal.fold(
+                strand.member.name,
+                repeated.get(0).when().step(),
+                strand.member.retries.count().words(clock.now()));
         if (othersThan(strand).isEmpty()) {
-            return new Course(runOn(strand, false, footprint), Event.Timing.BUSY);
+            strand.waiting = true;
+            List<Strand> all = pace.waiting();
+            // One that has yet to repeat a round exactly gets its turn first.
+            return all.stream().allMatch(each -> each.member.retries.isAtStartOfRound())
+                    ? new Course(runOn(all, false, footprint), Event.Timing.BUSY)
+                    : Course.NONE;
         }
         Course course = waitAfter(strand, repeated, turnBegan);
         justFolded = strand.waiting ? strand : null;
@@ -111,15 +116,19 @@ final class Looping {
         return pace.enabled().stream().filter(other -> !other.equals(strand)).toList();
     }
 
-    /** The search makes up for the wait by trying the others before the idle steps, so they must have been there. */
+    /**
+     * The search makes up for the wait by trying the others before the idle steps, and within the round before those. So
+     * they must have been able to move there.
+     */
     private Course waitAfter(Strand strand, List<Retries.Beat> idle, int turnBegan) {
         List<Strand> others = othersThan(strand);
         Retries.Beat first = idle.stream()
                 .filter(beat -> beat.when().event() >= turnBegan)
                 .findFirst()
                 .orElseThrow();
-        if (others.isEmpty()
-                || !others.stream().allMatch(other -> first.enabledBefore().get(other.task))) {
+        BitSet wereThere = (BitSet) first.enabledBefore().clone();
+        wereThere.and(strand.member.retries.startOfRoundBefore(idle).enabledBefore());
+        if (others.isEmpty() || !others.stream().allMatch(other -> wereThere.get(other.task))) {
             return Course.NONE;
         }
         run.journal.needs(run.dialect);
@@ -130,12 +139,10 @@ final class Looping {
     Course retry(Strand strand, Footprint.Builder footprint) {
         long key = keyOf(strand);
         Member member = strand.member;
-        strand.waiting = false;
         justFolded = null;
         footprint.write(Pace.ELAPSED);
-        Stepping.Taken last = runOn(strand, true, footprint);
-        Strand next = last == null || last.continuesLoop() ? nextInLoop(member) : null;
-        // A loop that stops in the middle of a round has been cut short by the stall too.
+        Stepping.Taken last = runOn(List.of(strand), true, footprint);
+        Strand next = Lap.nextOf(run, member);
         givesUp.putIfAbsent(key, next == null);
         if (next != null) {
             next.waiting = true;
@@ -143,72 +150,37 @@ final class Looping {
         return new Course(last, next == null ? Event.Timing.BUSY : run.events);
     }
 
-    /** Returns the last step, which is in the trace only if it has left the loop. */
-    private Stepping.@Nullable Taken runOn(Strand first, boolean holdsOthersUp, Footprint.Builder footprint) {
-        Member member = first.member;
-        Retries retries = member.retries;
-        retries.round().forEach(beat -> footprint.add(beat.footprint()));
+    private Stepping.@Nullable Taken runOn(List<Strand> strands, boolean holdsOthersUp, Footprint.Builder footprint) {
+        List<Lap> laps =
+                strands.stream().map(strand -> new Lap(run, strand, givesUp)).toList();
+        strands.forEach(strand -> strand.member.retries.round().forEach(beat -> footprint.add(beat.footprint())));
+        int before = progress;
         Stepping.Taken last = null;
-        for (Strand strand = first; strand != null; strand = nextInLoop(member)) {
+        Lap lap = firstOf(laps);
+        while (lap != null) {
             deadline.check();
-            long horizon = pace.horizonFor(strand, holdsOthersUp);
-            if (!mayGoOn(strand, horizon, holdsOthersUp)) {
+            long horizon = holdsOthersUp ? pace.latestFor(lap.strand()) : pace.firstWake(null);
+            if (!lap.mayGoOn(horizon, holdsOthersUp)) {
                 break;
             }
-            long wakes = strand.next.notBefore() + (retries.isAtStartOfRound() ? retries.oversleep() : 0);
-            pace.advanceTo(Math.min(wakes, horizon), strand);
-            last = stepping.take(strand, Move.STEP, horizon, new BitSet());
-            if (!last.continuesLoop()) {
-                footprint.add(last.effect().footprint());
-                run.journal.step(strand, last.operation(), last.result().text(), last.effect());
-                progress++;
-                return last;
+            last = lap.step(pace, stepping, horizon);
+            if (!lap.isInLoop()) {
+                break;
             }
-            remark(member, run.journal.steps());
+            lap = lap.isAtStartOfRound() ? firstOf(laps) : lap;
         }
+        laps.forEach(Lap::finish);
+        if (lap != null && last != null && !last.continuesLoop()) {
+            footprint.add(last.effect().footprint());
+            run.journal.step(lap.strand(), last.operation(), last.result().text(), last.effect());
+            progress++;
+        }
+        laps.stream().filter(Lap::isHopeless).forEach(hopeless -> stuck.put(hopeless.strand(), before));
         return last;
     }
 
-    private boolean mayGoOn(Strand strand, long horizon, boolean holdsOthersUp) {
-        Retries retries = strand.member.retries;
-        if (strand.next.notBefore() > horizon) {
-            return false;
-        }
-        if (!retries.isAtStartOfRound()) {
-            return true;
-        }
-        if (retries.isOversleeping()) {
-            run.modelled.add(Modelled.LONG_LOOPS);
-        }
-        if (retries.isHopeless()) {
-            strand.waiting = true;
-            stuck.put(strand, progress);
-            return false;
-        }
-        return holdsOthersUp
-                ? !retries.isOversleeping() || clock.now() < horizon
-                : pace.firstWake(strand) > clock.now();
-    }
-
-    private @Nullable Strand nextInLoop(Member member) {
-        return member.retries.round().isEmpty()
-                ? null
-                : member.successors.stream()
-                        .filter(strand -> !strand.blocked
-                                && shapeOf(strand) == member.retries.expected().shape())
-                        .findFirst()
-                        .orElse(null);
-    }
-
-    private void remark(Member member, int kept) {
-        Retries retries = member.retries;
-        int length = retries.round().size();
-        long time = clock.now() - retries.since();
-        run.journal.fold(
-                member.name,
-                kept,
-                (length == 1 ? "that step, " : "those " + length + " steps, ") + retries.rounds() + " times"
-                        + (time == 0 ? "" : " in " + Remark.words(time)));
+    private static @Nullable Lap firstOf(List<Lap> laps) {
+        return laps.stream().filter(lap -> !lap.isHopeless()).min(Lap.IN_TURN).orElse(null);
     }
 
     /** When nobody can move, the loop whose next round is first goes on. */
@@ -217,7 +189,8 @@ final class Looping {
             justFolded = null;
             pace.waiting().stream()
                     .filter(strand -> stuck.getOrDefault(strand, -1) != progress)
-                    .min(Comparator.comparingLong((Strand strand) -> strand.next.notBefore())
+                    .min(Comparator.comparing((Strand strand) -> strand.member.retries.isAtStartOfRound())
+                            .thenComparingLong(strand -> strand.next.notBefore())
                             .thenComparingInt(strand -> strand.task))
                     .ifPresent(strand -> strand.waiting = false);
         }

@@ -2,6 +2,7 @@ package dev.lockstep.harness.internal.run;
 
 import dev.lockstep.harness.internal.footprint.Effect;
 import dev.lockstep.harness.internal.footprint.Footprint;
+import dev.lockstep.harness.internal.trace.Remark;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -14,11 +15,16 @@ import java.util.concurrent.TimeUnit;
  * further round is then as if it had not happened, apart from the time that it takes and the count that it adds to.
  */
 final class Retries {
-    /** A loop that has gone round so often is taken to count no more, and its sleeps grow so that time runs out. */
-    static final int COUNTED_ROUNDS = 1000;
+    /** A loop goes round at least so often before it is taken to count no more. Its sleeps then grow, so that time runs out. */
+    private static final int LEAST_COUNTED_ROUNDS = 1000;
 
-    /** By then it has overslept for years. */
-    private static final int MOST_ROUNDS = COUNTED_ROUNDS + 38;
+    /** A cheap loop is counted for longer: for so many steps, where the start or end of a process costs as much as many. */
+    private static final int MOST_EFFORT = 10_000;
+
+    private static final int EFFORT_OF_A_PROCESS = 25;
+
+    /** After so many more rounds it has overslept for years. */
+    private static final int OVERSLEEPING_ROUNDS = 38;
 
     private static final int ROUNDS_WITH_A_SLEEP = 2;
 
@@ -32,6 +38,7 @@ final class Retries {
     private List<Beat> round = List.of();
     private int stepsInLoop;
     private long since;
+    private int counted;
 
     /**
      * One step.
@@ -39,12 +46,14 @@ final class Retries {
      * @param shape what it was about to do
      * @param outcome its result, and whatever else sets it apart
      * @param refused whether it found a lock or a name taken
+     * @param processes how many processes it started or ended
      * @param enabledBefore the tasks that could have moved in its place
      */
     record Beat(
             long shape,
             long outcome,
             boolean refused,
+            int processes,
             Effect.Echo echo,
             boolean afterSleep,
             Footprint footprint,
@@ -105,6 +114,10 @@ final class Retries {
             if (first.shape() == nextShape && first.afterSleep() == nextAfterSleep && endsInRounds(length, rounds)) {
                 round = List.copyOf(beats.subList(size - length, size));
                 stepsInLoop = rounds * length;
+                int effort = round.stream()
+                        .mapToInt(beat -> 1 + EFFORT_OF_A_PROCESS * beat.processes())
+                        .sum();
+                counted = Math.max(LEAST_COUNTED_ROUNDS, MOST_EFFORT / effort);
                 since = beats.get(size - stepsInLoop).when().time();
                 return beats.subList(size - stepsInLoop + length, size);
             }
@@ -149,31 +162,49 @@ final class Retries {
                 == beats.get(size - 1 - length).echo().residue();
     }
 
+    /** The first step of the round before these last steps, or of as much of it as is known. */
+    Beat startOfRoundBefore(List<Beat> idle) {
+        return beats.get(Math.max(0, beats.size() - idle.size() - (round.isEmpty() ? idle.size() : round.size())));
+    }
+
     List<Beat> round() {
         return round;
     }
 
-    int rounds() {
+    private int rounds() {
         return round.isEmpty() ? 0 : stepsInLoop / round.size();
     }
 
-    long since() {
-        return since;
+    /** How often a round of so many steps has gone by since some time. */
+    record Count(int steps, int rounds, long since) {
+        String words(long now) {
+            return (steps == 1 ? "that step, " : "those " + steps + " steps, ") + rounds + " times"
+                    + (now == since ? "" : " in " + Remark.words(now - since));
+        }
+    }
+
+    Count count() {
+        return new Count(round.size(), rounds(), since);
+    }
+
+    /** Takes the loop to have stopped counting by now. */
+    void stopCounting() {
+        counted = Math.min(counted, rounds());
     }
 
     boolean isOversleeping() {
-        return rounds() >= COUNTED_ROUNDS;
+        return !round.isEmpty() && rounds() >= counted;
     }
 
     /** How much longer than it asks for the loop sleeps before its next round. */
     long oversleep() {
         return isOversleeping()
-                ? TimeUnit.MILLISECONDS.toNanos(1) << (Math.min(rounds(), MOST_ROUNDS) - COUNTED_ROUNDS)
+                ? TimeUnit.MILLISECONDS.toNanos(1) << Math.min(rounds() - counted, OVERSLEEPING_ROUNDS)
                 : 0;
     }
 
     boolean isHopeless() {
-        return rounds() >= MOST_ROUNDS;
+        return isOversleeping() && rounds() >= counted + OVERSLEEPING_ROUNDS;
     }
 
     /** Is the same for this loop in other schedules, if the actor came to it by the same kinds of step. */

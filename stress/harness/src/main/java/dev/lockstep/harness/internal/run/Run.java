@@ -93,6 +93,11 @@ public final class Run implements AutoCloseable {
         turns.looping.remember(givesUp);
     }
 
+    /** Says which stalls are on offer before the steps that are sensitive to one. */
+    public void offerStalls(List<Move> stalls) {
+        turns.stalls = stalls;
+    }
+
     /** Lets every stall last as long as the first. The run then shows where time matters, and proves nothing. */
     public void stallWithoutBound() {
         turns.boundless = true;
@@ -133,6 +138,9 @@ public final class Run implements AutoCloseable {
         }
         if (member.process.keepsVirtualTime()) {
             modelled.add(Modelled.STALLS);
+        }
+        if (dialect.has(Dialect.Option.PIDS)) {
+            modelled.add(Modelled.FIXED_IDS);
         }
     }
 

@@ -7,6 +7,9 @@ public final class Sensitivity {
     /** Is watched with the first of them, and then time passes only in an order that is explored. */
     public static final long ANY = Pace.ELAPSED;
 
+    /** Is watched once a sleeper has been refused after a stall, so that a shorter stall would have left it room. */
+    public static final long TO_WHAT_IS_LEFT = Footprint.key(ANY, "left");
+
     private Sensitivity() {}
 
     static long subject(int actor, long shape) {

@@ -89,6 +89,7 @@ final class Stepping {
                 shapeWithin,
                 outcome,
                 refused,
+                stretch.lives().size(),
                 effect.echo(),
                 pending.afterSleep(),
                 effect.footprint(),

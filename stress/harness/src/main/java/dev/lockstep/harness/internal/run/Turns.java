@@ -25,6 +25,7 @@ final class Turns {
     final Stepping stepping;
     final Looping looping;
     boolean boundless;
+    List<Move> stalls = List.of();
 
     private final Run run;
     private final VirtualClock clock;
@@ -51,16 +52,19 @@ final class Turns {
         BitSet asleep = tasksOf(pace.waiting());
         for (Strand strand : enabled()) {
             menu.movesOf(run, strand.task).forEach(move -> choices.add(new Choice(strand.task, move)));
-            if (!hadStall
-                    && run.watches(subjectOf(strand))
-                    && pace.latestFor(null) > Math.max(clock.now(), strand.next.notBefore())) {
-                choices.add(new Choice(strand.task, Move.STALL));
+            if (!hadStall && run.watches(subjectOf(strand))) {
+                long room = pace.latestFor(null) - Math.max(clock.now(), strand.next.notBefore());
+                stalls.stream()
+                        .filter(stall -> stall.equals(Move.STALL)
+                                ? room > 0
+                                : room > TimeUnit.MILLISECONDS.toNanos(((Move.Stall) stall).millis()))
+                        .forEach(stall -> choices.add(new Choice(strand.task, stall)));
             }
             asleep.set(strand.task, isAsleep(strand));
         }
         looping.worthRetrying().ifPresent(strand -> choices.add(new Choice(strand.task, Move.RETRY)));
         if (pace.isRationed()) {
-            run.wishes.subjects.add(Pace.ELAPSED);
+            run.wishes.subjects.add(hadStall ? Sensitivity.TO_WHAT_IS_LEFT : Sensitivity.ANY);
         }
         return new Offer(choices, asleep, this::taskNamed, run.firstUncountedIn(run.dialect));
     }
@@ -165,7 +169,10 @@ final class Turns {
         boolean isTimer = strand.next.isTimer();
         long horizon = pace.horizonFor(strand, besideOthers);
         run.journal.later(
-                member.name, move.equals(Move.STALL) ? stall(strand) : pace.advanceTo(strand.next.notBefore(), strand));
+                member.name,
+                move instanceof Move.Stall stall
+                        ? stall(strand, stall)
+                        : pace.advanceTo(strand.next.notBefore(), strand));
         Stepping.Taken taken = stepping.take(strand, move, horizon, tasksOf(enabled));
         footprint.add(taken.effect().footprint());
         run.journal.step(strand, taken.operation(), taken.result().text(), taken.effect());
@@ -175,18 +182,21 @@ final class Turns {
             member.heldUp += besideItsOwn ? passed : 0;
             run.journal.later(member.name, passed);
         }
-        if (taken.stretch().futile() && besideOthers) {
+        if (taken.stretch().futile() && besideOthers && run.dialect.foldsLoops()) {
             return new Looping.Course(taken, run.events);
         }
         return new Looping.Course(
                 taken, looping.afterStep(member, taken, turnBegan, footprint).idleSince());
     }
 
-    private long stall(Strand strand) {
+    private long stall(Strand strand, Move.Stall stall) {
         hadStall = true;
         run.journal.needs(run.dialect);
-        long latest = boundless ? clock.now() + run.dialect.stall().toNanos() : pace.latestFor(null);
-        return pace.advanceTo(Math.max(latest, strand.next.notBefore()), null);
+        long from = Math.max(clock.now(), strand.next.notBefore());
+        long asked = from
+                + TimeUnit.MILLISECONDS.toNanos(
+                        Math.min(stall.millis(), run.dialect.stall().toMillis()));
+        return pace.advanceTo(boundless ? asked : Math.max(from, Math.min(asked, pace.latestFor(null))), null);
     }
 
     /** Before time passes for want of anything to do, a blocked actor's own time-out may end its wait. */

@@ -93,7 +93,7 @@ public final class WrittenOrder implements Strategy {
         takenInTurn++;
         last = offer.taskNamed().applyAsInt(turns.element().task());
         Choice asked = new Choice(last, turns.element().move());
-        boolean unasked = asked.move().equals(Move.STALL) || asked.move().equals(Move.RETRY);
+        boolean unasked = asked.move() instanceof Move.Stall || asked.move().equals(Move.RETRY);
         return exact || unasked || offer.choices().contains(asked) ? asked : requireNonNull(offer.usual(last));
     }
 

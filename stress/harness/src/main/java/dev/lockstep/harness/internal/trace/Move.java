@@ -8,7 +8,7 @@ public sealed interface Move {
     Move KILL = new Kill(false);
     Move EARLY_KILL = new Kill(true);
     Move FULL_DISK = new Fail(IoError.ENOSPC, true);
-    Move STALL = new Stall();
+    Move STALL = new Stall(Long.MAX_VALUE);
     Move RETRY = new Retry();
 
     /** Its pending step runs. */
@@ -34,11 +34,11 @@ public sealed interface Move {
         }
     }
 
-    /** All actors are held up for as long as the stall allows, and then its pending step runs. */
-    record Stall() implements Move {
+    /** All actors are held up for so long, or as long as the bound allows, and then its pending step runs. */
+    record Stall(long millis) implements Move {
         @Override
         public String toString() {
-            return "stall";
+            return equals(STALL) ? "stall" : "stall=" + Schedule.spell(millis);
         }
     }
 

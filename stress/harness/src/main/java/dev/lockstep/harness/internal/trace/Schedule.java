@@ -19,16 +19,20 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
     public static final int ALL = -1;
 
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_.-]+");
-    private static final Pattern TURN = Pattern.compile("(" + NAME + "(?:/[a-z0-9]+)?)"
-            + "(?:(\\*)([1-9][0-9]{0,8})?|:((?i)kill(?:-early)?|full|stall|retry|EIO|ENOSPC|EACCES|EMFILE|ENOLCK))?");
-    private static final Pattern STALL = Pattern.compile("(?i)@stall=([0-9]{1,11})(ms|s)");
+    private static final String TIME = "[0-9]{1,11}m?s";
+    private static final Pattern TURN = Pattern.compile(
+            "(" + NAME + "(?:/[a-z0-9]+)?)" + "(?:(\\*)([1-9][0-9]{0,8})?|:((?i)kill(?:-early)?|full|stall(?:=" + TIME
+                    + ")?|retry|EIO|ENOSPC|EACCES|EMFILE|ENOLCK))?");
+    private static final Pattern STALL = Pattern.compile("(?i)@?stall=(" + TIME + ")");
     private static final List<Dialect.Option> WRITTEN = List.of(
             Dialect.Option.UNSORTED,
             Dialect.Option.LATE,
             Dialect.Option.EXITS,
             Dialect.Option.TIMERS,
             Dialect.Option.OUTSIDE,
-            Dialect.Option.CLOSES);
+            Dialect.Option.CLOSES,
+            Dialect.Option.PIDS,
+            Dialect.Option.UNFOLDED);
 
     /**
      * Consecutive steps of one task. A turn with any other move than a plain step is one step long.
@@ -76,12 +80,20 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
         }
         Matcher stall = STALL.matcher(word);
         if (stall.matches()) {
-            long millis = Long.parseLong(stall.group(1)) * (stall.group(2).length() == 1 ? 1000 : 1);
-            return dialect.withStall(Duration.ofMillis(millis));
+            return dialect.withStall(Duration.ofMillis(millisOf(stall.group(1))));
         }
         throw new IllegalArgumentException("Cannot read \"" + Terminal.oneLine(word)
                 + "\" in the schedule: this release knows @1 to @" + Dialect.LATEST.version() + ", "
                 + WRITTEN.stream().map(Schedule::wordFor).collect(Collectors.joining(", ")) + " and @stall=10s");
+    }
+
+    private static long millisOf(String time) {
+        return Long.parseLong(time.replaceAll("[^0-9]", ""))
+                * (time.toLowerCase(Locale.ROOT).endsWith("ms") ? 1 : 1000);
+    }
+
+    static String spell(long millis) {
+        return millis % 1000 == 0 ? millis / 1000 + "s" : millis + "ms";
     }
 
     private static String wordFor(Dialect.Option option) {
@@ -101,6 +113,10 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
     }
 
     private static Move parseMove(String word) {
+        Matcher stall = STALL.matcher(word);
+        if (stall.matches()) {
+            return new Move.Stall(millisOf(stall.group(1)));
+        }
         return Stream.of(Move.KILL, Move.EARLY_KILL, Move.FULL_DISK, Move.STALL, Move.RETRY)
                 .filter(move -> move.toString().equalsIgnoreCase(word))
                 .findFirst()
@@ -140,7 +156,7 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
 
     @Override
     public String toString() {
-        long stall = dialect.stall().toMillis();
+
         return (dialect.version() == 1 ? "" : "@" + dialect.version() + " ")
                 + WRITTEN.stream()
                         .filter(dialect::has)
@@ -148,7 +164,7 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
                         .collect(Collectors.joining())
                 + (dialect.version() == 1 || dialect.stall().equals(Dialect.USUAL_STALL)
                         ? ""
-                        : "@stall=" + (stall % 1000 == 0 ? stall / 1000 + "s " : stall + "ms "))
+                        : "@stall=" + spell(dialect.stall().toMillis()) + " ")
                 + turns.stream().map(Turn::toString).collect(Collectors.joining(" "));
     }
 }

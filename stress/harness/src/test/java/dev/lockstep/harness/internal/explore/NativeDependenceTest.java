@@ -49,6 +49,7 @@ class NativeDependenceTest {
                     "open hard, try-share, close",
                     "open f, lock, unlock",
                     "edit f, try-byte 0",
+                    "edit f, try-byte 1, try-byte 0",
                     "edit hard, try-ofd 0",
                     "edit f, share-byte 0, lock-byte 0",
                     "edit $LOCKSTEP_OUT/own$$, lock, rename $LOCKSTEP_OUT/own$$ f"),

@@ -9,7 +9,6 @@ import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles.Status;
 import dev.lockstep.harness.internal.ptrace.kernel.SeccompFilter;
 import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
-import dev.lockstep.harness.internal.ptrace.process.DescriptorTable;
 import dev.lockstep.harness.internal.ptrace.process.OpenFile;
 import dev.lockstep.harness.internal.ptrace.process.Task;
 import java.util.Objects;
@@ -132,7 +131,7 @@ final class DescriptorCalls {
                 : file.step(Op.READ, Flag.SHARES);
         return new Handling.Step(map, call.registers(), Handling::plainResult).then(start -> {
             if (!Errno.failed(start)) {
-                task.descriptors.maps.add(new DescriptorTable.SharedMap(start, call.longAt(1), call.longAt(5), file));
+                task.descriptors.map(start, call.longAt(1), call.longAt(5), file);
             }
         });
     }

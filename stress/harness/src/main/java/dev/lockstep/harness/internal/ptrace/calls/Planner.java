@@ -167,10 +167,12 @@ public final class Planner {
             case DUP -> DescriptorCalls.duplicate(call);
             case DUP2, DUP3 -> releases.replace(call);
             case CLOSE -> releases.close(call);
+            case MUNMAP -> releases.unmap(call);
             case CLOSE_RANGE -> releases.closeRange(call);
             case EXIT_GROUP -> releases.exit(call);
             case SENDMSG, SENDMMSG -> handovers.send(call);
             case RECVMSG, RECVMMSG -> handovers.receive(call);
+            case SETSOCKOPT -> ProcessCalls.socketOption(call);
             case BIND, CONNECT -> processes.socket(call);
             case KILL, TKILL, TGKILL, RT_SIGQUEUEINFO, PIDFD_OPEN, GETPGID, GETSID -> processes.aboutProcess(call);
             case SHMGET, SEMGET, MSGGET -> processes.keyed(call);

@@ -12,7 +12,7 @@ final class ProcFiles {
     /** A process's own folder, and what describes the machine. */
     private static final Pattern UNDERSTOOD = Pattern.compile(
             "/proc(/([0-9]+|sys|net|pressure|bus|driver|cpuinfo|meminfo"
-                    + "|stat|vmstat|loadavg|uptime|version|version_signature|cmdline|filesystems|mounts|swaps|cgroups|devices"
+                    + "|stat|vmstat|loadavg|version|version_signature|cmdline|filesystems|mounts|swaps|cgroups|devices"
                     + "|misc|modules|partitions|diskstats|zoneinfo|crypto|interrupts|config\\.gz)(/.*)?)?",
             Pattern.DOTALL);
 
@@ -34,6 +34,9 @@ final class ProcFiles {
         Matcher maps = MAPS.matcher(raw);
         if (maps.matches() && root.isNamedIn(files.read(maps.group(1) + "/maps"))) {
             return new Handling.Unmodelled("read the names of its mapped files, of which one is under the root");
+        }
+        if (raw.equals("/proc/uptime")) {
+            return new Handling.Unmodelled("opened /proc/uptime, which shows the real time");
         }
         return UNDERSTOOD.matcher(raw).matches() || files.lstat(raw) == null
                 ? Handling.PASS

@@ -17,6 +17,8 @@ import java.util.regex.Pattern;
 
 /** The calls that reach other processes without a file: signals, sockets and System V objects. */
 final class ProcessCalls {
+    private static final int SOL_SOCKET = 1;
+    private static final Set<Integer> TIME_OUT_OPTIONS = Set.of(20, 21, 66, 67);
     private static final int AF_UNIX = 1;
     private static final int AF_INET = 2;
     private static final int AF_INET6 = 10;
@@ -69,6 +71,13 @@ final class ProcessCalls {
 
     Handling queue(Call call) {
         return outside.looking("the message queue " + call.stringAt(0), Access.CHANGE);
+    }
+
+    static Handling socketOption(Call call) {
+        boolean timesOut = call.intAt(1) == SOL_SOCKET
+                && TIME_OUT_OPTIONS.contains(call.intAt(2))
+                && (call.task().peek(call.longAt(3)) | call.task().peek(call.longAt(3) + Long.BYTES)) != 0;
+        return timesOut ? new Handling.Unmodelled("gave a socket a time-out, which runs in real time") : Handling.PASS;
     }
 
     Handling socket(Call call) {

@@ -38,6 +38,16 @@ public final class Releases {
         return closing(call, descriptor -> descriptor == call.intAt(0));
     }
 
+    /** A map of which a part is left stays. */
+    Handling unmap(Call call) {
+        List<Integer> gone = call.task().descriptors.maps.stream()
+                .filter(map ->
+                        map.start() >= call.longAt(0) && map.start() + map.length() <= call.longAt(0) + call.longAt(1))
+                .map(DescriptorTable.SharedMap::descriptor)
+                .toList();
+        return gone.isEmpty() ? Handling.PASS : closing(call, gone::contains);
+    }
+
     Handling closeRange(Call call) {
         long first = Integer.toUnsignedLong(call.intAt(0));
         long last = Integer.toUnsignedLong(call.intAt(1));
@@ -93,13 +103,13 @@ public final class Releases {
     Operation atExec(Task task) {
         return release(
                 task,
-                descriptor -> descriptor == DescriptorTable.PROGRAM
+                descriptor -> !DescriptorTable.isReal(descriptor)
                         || DescriptorInfo.of(task, descriptor, files).closesOnExec());
     }
 
     /** Forgets the descriptors that an exec has closed. */
     public static void executed(Task task) {
-        task.descriptors.maps.clear();
+
         if (!task.descriptors.select(descriptor -> true).isEmpty()) {
             List<Integer> open = RawFiles.descriptorsOf(task.tid);
             task.descriptors.close(descriptor -> !open.contains(descriptor));
@@ -156,7 +166,9 @@ public final class Releases {
 
     /** Whether closing these descriptors gives up a lock on the file. */
     private boolean isLocked(OpenFile file, DescriptorTable table, IntPredicate closed) {
-        return table.hasProcessLock(file) || (file.isLocked() && !survives(file, table, closed));
+        return (table.hasProcessLock(file)
+                        && table.select(closed.and(DescriptorTable::isReal)).contains(file))
+                || (file.isLocked() && !survives(file, table, closed));
     }
 
     /** Whether it gives another actor ETXTBSY: it is running, or it is open for writing and could be run. */

@@ -6,8 +6,8 @@ import java.util.List;
 /** The system calls that cannot reach a file under the root or another actor. Every other call stops an actor. */
 public final class HarmlessCalls {
     private static final List<String> BY_PURPOSE = List.of(
-            // Memory: mprotect to brk, mremap to madvise, mlock, NUMA, protection keys, userfaultfd, mseal.
-            "10-12 25-28 149-152 237-239 256 279 323-325 329-331 447 450 453 462",
+            // Memory: mprotect, brk, mremap to madvise, mlock, NUMA, protection keys, userfaultfd, mseal.
+            "10 12 25-28 149-152 237-239 256 279 323-325 329-331 447 450 453 462",
             // The task's own signals, and pidfd_send_signal, whose descriptor was looked at when it was opened.
             "13-15 34 127 130 131 219 282 289 297 424",
             // Yields, epoll's set-up, and waking a futex by the newer calls.
@@ -16,8 +16,8 @@ public final class HarmlessCalls {
             "100 159 225 229 283",
             // Pipes, event counters and memory files, which only the actor itself holds.
             "22 276 278 284 290 293 319",
-            // Sockets, apart from naming, connecting and the calls that can pass a descriptor.
-            "41 43-45 48 50-55 288",
+            // Sockets, apart from naming, connecting, setting options and the calls that can pass a descriptor.
+            "41 43-45 48 50-53 55 288",
             // System V and POSIX objects, which were looked at when they were opened.
             "30 31 65-67 69-71 244 245",
             // Starting and ending tasks, which ptrace reports by itself.
@@ -31,7 +31,7 @@ public final class HarmlessCalls {
             "207-210 253 255 294 300 333 426 427");
 
     /** The calls on a task's own memory and signals, which a program makes where its source has none. */
-    private static final String UNSEEN_IN_SOURCE = "10-15 25 28 131 219";
+    private static final String UNSEEN_IN_SOURCE = "10 12-15 25 28 131 219";
 
     private static final BitSet ALL = numbers();
 

@@ -14,16 +14,30 @@ public final class DescriptorTable {
     /** Stands for the program that the process runs, which a child inherits and an exec gives up. */
     public static final int PROGRAM = Integer.MIN_VALUE;
 
+    private static final int FIRST_MAP = -1000;
+
     private final Map<Integer, OpenFile> files = new TreeMap<>();
     private final Set<String> processLocks = new HashSet<>();
 
-    /** The process's shared maps of watched files. One that has been unmapped stays here until the next exec. */
+    /** The process's shared maps of watched files. */
     public final List<SharedMap> maps = new ArrayList<>();
 
     /** Whether it has the filter that stops a process with such a map at every call. */
     public boolean stopsAtEveryCall;
 
-    public record SharedMap(long start, long length, long offset, OpenFile file) {}
+    /** A map keeps its file open, and its {@code flock} with it. So it has a descriptor too, which no program can name. */
+    public record SharedMap(long start, long length, long offset, OpenFile file, int descriptor) {}
+
+    public void map(long start, long length, long offset, OpenFile file) {
+        int descriptor = maps.stream().mapToInt(SharedMap::descriptor).min().orElse(FIRST_MAP) - 1;
+        maps.add(new SharedMap(start, length, offset, file, descriptor));
+        files.put(descriptor, file);
+    }
+
+    /** Whether a descriptor is one that a program has, and not that of a map or of the program itself. */
+    public static boolean isReal(int descriptor) {
+        return descriptor >= 0;
+    }
 
     /** A child gets the descriptors, and with them the {@code flock} locks, but no {@code fcntl} lock. */
     public DescriptorTable inherited() {
@@ -61,9 +75,9 @@ public final class DescriptorTable {
 
     /** Closing any descriptor of a file drops all of the process's {@code fcntl} locks on that file. */
     public void close(IntPredicate descriptors) {
-        select(descriptors.and(descriptor -> descriptor != PROGRAM))
-                .forEach(file -> processLocks.remove(file.identity));
+        select(descriptors.and(DescriptorTable::isReal)).forEach(file -> processLocks.remove(file.identity));
         files.keySet().removeIf(descriptors::test);
+        maps.removeIf(map -> descriptors.test(map.descriptor()));
     }
 
     public boolean hasProcessLock(OpenFile file) {

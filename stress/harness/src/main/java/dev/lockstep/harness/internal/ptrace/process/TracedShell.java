@@ -33,9 +33,11 @@ public final class TracedShell implements AutoCloseable {
     private final ShellCommand command;
 
     private final Deadline deadline;
+    private final ProcessIds ids;
 
-    /** The filter says at which calls the command stops. */
-    public TracedShell(ShellCommand command, List<Long> filter, Deadline deadline) {
+    /** The filter says at which calls the command stops. Its place is that among the trees of its schedule. */
+    public TracedShell(ShellCommand command, List<Long> filter, int place, Deadline deadline) {
+        ids = new ProcessIds(place);
         this.command = command;
         this.deadline = deadline;
         try {
@@ -50,6 +52,7 @@ public final class TracedShell implements AutoCloseable {
 
     private ProcessTree start(List<Long> filter) {
         Processors.stayHere();
+        ProcessIds.keepCapabilitiesBack();
         var started = new ProcessTree(command, files);
         try {
             Preparation.prepare(
@@ -68,7 +71,7 @@ public final class TracedShell implements AutoCloseable {
 
     private <T> T call(Supplier<T> work, Duration patience, Deadline latest) throws TimeoutException {
         try {
-            return await(tracer.submit(work::get), patience, latest);
+            return await(tracer.submit(() -> ids.during(work)), patience, latest);
         } catch (ExecutionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
         } catch (InterruptedException e) {
