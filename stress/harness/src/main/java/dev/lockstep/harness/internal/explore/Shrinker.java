@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.explore;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.harness.Finding;
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.run.Event;
 import dev.lockstep.harness.internal.run.Pacing;
 import dev.lockstep.harness.internal.run.Trouble;
@@ -64,6 +65,7 @@ final class Shrinker {
                 joinTurns();
             }
             shortenStall();
+            sortListings();
         }
         Finding finding = requireNonNull(best.finding());
         Pacing pacing = best.pacing();
@@ -96,8 +98,18 @@ final class Shrinker {
     }
 
     private boolean failsWithStall(long seconds) {
-        Attempt attempt =
-                runner.run(best.again(), lens.speaking(lens.dialect().withStall(Duration.ofSeconds(seconds))));
+        return failsIn(lens.dialect().withStall(Duration.ofSeconds(seconds)));
+    }
+
+    /** With sorted listings a schedule means the same on every file system. */
+    private void sortListings() {
+        if (best.trace().dialect().has(Dialect.Option.UNSORTED)) {
+            failsIn(best.lens().dialect().without(Dialect.Option.UNSORTED));
+        }
+    }
+
+    private boolean failsIn(Dialect dialect) {
+        Attempt attempt = runner.run(best.again(), lens.speaking(dialect));
         if (trouble.isLike(attempt.trouble())) {
             best = attempt;
         }

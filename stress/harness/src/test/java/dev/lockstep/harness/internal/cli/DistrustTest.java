@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DistrustTest extends RaceFixture {
     @Test
     void aSystemCallThatTheDriverDoesNotKnowIsAGap() throws IOException {
-        assertThat(hasAGap(race("", "true", "<mkdir d, system-call 999>")))
+        assertThat(hasAGap(race("", "true", "<mkdir d, system-call 999>; true")))
                 .contains("a: made system call 999, which the driver does not know");
     }
 

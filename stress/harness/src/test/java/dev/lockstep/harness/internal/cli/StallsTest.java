@@ -66,7 +66,7 @@ class StallsTest extends Counting {
                 "[ $(($(date +%s) - $(stat -c %Y $R/lease))) -gt 10 ] && word=gone || word=here; echo $word > $R/word";
 
         finds(race(
-                ": > $R/lease; echo here > $R/word", "! grep gone $O/a.stdout", "touch $R/lease; cat $R/word", note));
+                ": > $R/lease; echo here > $R/word", "! grep gone $O/a.stdout", "cat $R/word", note));
     }
 
     @Test
