@@ -185,13 +185,22 @@ public final class Exploration {
         return this;
     }
 
+    /**
+     * Also cuts the power after each step, in each order. All actors die, and the root loses some of what was not synced.
+     * The invariants and the recovery then judge it, and {@link State#powerWasCut} tells them so.
+     */
+    public Exploration powerLoss(PowerLoss model) {
+        plan.powerLoss(model);
+        return this;
+    }
+
     /** Kills JVM actors with SIGKILL, at the price of a JVM's start for each schedule, instead of modelling it. */
     public Exploration realKills() {
         plan.realKills();
         return this;
     }
 
-    /** After a schedule with a fault and its end invariants, runs a program alone and then checks an invariant. */
+    /** After a schedule with a fault or a power cut, and its end invariants, runs a program alone and then checks an invariant. */
     public Exploration recovery(String name, Program<?> program, Invariant afterwards) {
         return recovery(name, Role.of(program), afterwards);
     }
@@ -201,7 +210,7 @@ public final class Exploration {
         return recovery(name, Role.of(procedure), afterwards);
     }
 
-    /** After a schedule with a fault and its end invariants, runs an actor alone and then checks an invariant. */
+    /** After a schedule with a fault or a power cut, and its end invariants, runs an actor alone and then checks an invariant. */
     public Exploration recovery(String name, Role<?> role, Invariant afterwards) {
         plan.recovery(new Plan.Recovery(name, role.driver(), new Check("the state after " + name, afterwards)));
         return this;

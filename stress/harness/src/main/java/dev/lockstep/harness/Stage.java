@@ -10,11 +10,13 @@ import dev.lockstep.harness.internal.run.Check;
 import dev.lockstep.harness.internal.run.Choice;
 import dev.lockstep.harness.internal.run.Menu;
 import dev.lockstep.harness.internal.run.Offer;
+import dev.lockstep.harness.internal.run.PowerCut;
 import dev.lockstep.harness.internal.run.Run;
 import dev.lockstep.harness.internal.run.RunDirectories;
 import dev.lockstep.harness.internal.run.RunOptions;
 import dev.lockstep.harness.internal.run.Trouble;
 import dev.lockstep.harness.internal.search.WrittenOrder;
+import dev.lockstep.harness.internal.trace.Cut;
 import dev.lockstep.harness.internal.trace.Schedule;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +43,8 @@ public final class Stage implements AutoCloseable {
     private final List<Check> atEnd = new ArrayList<>();
     private final Set<Integer> uncounted = new HashSet<>();
     private Dialect counting = Dialect.FIRST;
+    private Dialect scripted = SCRIPTED;
+    private String aboutTheCut = "";
     private String name;
     private boolean named;
     private String failure = "";
@@ -109,11 +114,43 @@ public final class Stage implements AutoCloseable {
         return this;
     }
 
+    /** Prepares for {@link #cutPower}. Call it before the first step: all that the root holds by then is durable. */
+    public Stage powerLoss(PowerLoss model) {
+        if (!run.trace().steps().isEmpty()) {
+            throw new IllegalStateException("Call powerLoss before the first step");
+        }
+        scripted = SCRIPTED.withPowerLoss(model);
+        run.speak(scripted);
+        return this;
+    }
+
+    /** Kills every actor, and takes all that was not synced out of the root. New actors can then recover it. */
+    public void cutPower() {
+        cutPower(step -> true);
+    }
+
+    /** The same, but loses only what these steps did, and whatever cannot survive without that. */
+    public void cutPower(Predicate<Step> lost) {
+        try {
+            cut(new PowerCut(run).losing(lost));
+        } catch (Trouble trouble) {
+            throw explain(trouble);
+        }
+    }
+
+    private void cut(Cut cut) {
+        aboutTheCut = "\n" + new PowerCut(run).take(cut);
+        run.beginRecovery();
+        Check.all(eachStep, run.state());
+    }
+
     /** Takes the steps of a schedule, such as {@code prune*7 fork prune*}, and no others. */
     public void play(String schedule) {
         Schedule written = Schedule.parse(schedule);
         WrittenOrder order = WrittenOrder.exactly(written.turns(), run.actors());
-        run.speak(written.dialect());
+        PowerLoss model = scripted.powerLoss().or(written.dialect()::powerLoss).orElse(null);
+        Dialect spoken = model == null ? written.dialect() : written.dialect().withPowerLoss(model);
+        run.speak(spoken);
         try {
             for (Offer offer = run.offer(Menu.STEPS_ONLY);
                     order.hasStepsLeft(offer);
@@ -123,10 +160,13 @@ public final class Stage implements AutoCloseable {
                     uncounted.add(step.number());
                 }
             }
+            if (written.cut() != null) {
+                cut(written.cut());
+            }
         } catch (Trouble trouble) {
             throw explain(trouble);
         } finally {
-            run.speak(SCRIPTED.with(written.dialect().options()));
+            run.speak(SCRIPTED.with(spoken.options()));
         }
     }
 
@@ -182,7 +222,8 @@ public final class Stage implements AutoCloseable {
             return explained;
         }
         boolean speaksForItself = problem instanceof Trouble || problem instanceof AssertionError;
-        failure = speaksForItself && problem.getMessage() != null ? problem.getMessage() : problem.toString();
+        failure = (speaksForItself && problem.getMessage() != null ? problem.getMessage() : problem.toString())
+                + aboutTheCut;
         Trace trace = run.trace();
         return new Explained(
                 failure + "\n\n" + trace + "\nSchedule: " + trace.schedule(),

@@ -23,6 +23,11 @@ public interface State {
     /** Returns what an actor's program returned, and fails if it did not return. */
     <T> T result(String actor, Class<T> type);
 
-    /** Returns whether the harness has killed this actor or made one of its steps fail. */
+    /** Returns whether the harness has killed this actor, by a power cut too, or made one of its steps fail. */
     boolean faulted(String actor);
+
+    /** Returns whether the power has been cut, so that the root holds only what the disk kept. */
+    default boolean powerWasCut() {
+        return false;
+    }
 }

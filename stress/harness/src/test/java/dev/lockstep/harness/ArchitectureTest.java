@@ -41,7 +41,8 @@ class ArchitectureTest {
     @Test
     void dataFlowsOneWay() {
         var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
-        for (String layer : List.of("cli", "results", "explore", "search", "run", "footprint", "trace", "driver")) {
+        for (String layer :
+                List.of("cli", "results", "explore", "search", "run", "footprint", "power", "trace", "driver")) {
             layers.layer(layer).definedBy(INTERNAL + layer + "..");
         }
         layers.layer("drivers")
@@ -60,6 +61,8 @@ class ArchitectureTest {
                 .mayOnlyBeAccessedByLayers("cli", "explore", "search")
                 .whereLayer("footprint")
                 .mayOnlyBeAccessedByLayers("explore", "search", "run")
+                .whereLayer("power")
+                .mayOnlyAccessLayers("trace")
                 .whereLayer("drivers")
                 .mayOnlyBeAccessedByLayers("cli")
                 .whereLayer("drivers")

@@ -1,5 +1,6 @@
 package dev.lockstep.harness.internal.cli;
 
+import dev.lockstep.harness.PowerLoss;
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.explore.Explorer;
 import dev.lockstep.harness.internal.explore.PlanBuilder;
@@ -8,8 +9,14 @@ import dev.lockstep.harness.internal.explore.Summary;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Stack;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterPreprocessor;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 @Command(name = "explore", description = "Try every order of the actors' file operations that matters.")
@@ -56,6 +63,32 @@ final class ExploreCommand extends RaceCommand {
             description = "Also fail each step of this actor with each error that its call can give.")
     List<String> failing = new ArrayList<>();
 
+    @Option(
+            names = "--power-loss",
+            paramLabel = "MODEL",
+            arity = "0..1",
+            fallbackValue = "posix",
+            preprocessor = OnlyAttached.class,
+            description =
+                    "Also cut the power after each step, and lose what was not synced. MODEL is posix (the default) or ext4.")
+    @Nullable
+    PowerLoss powerLoss;
+
+    /** Without this, the file would be taken for the model in {@code --power-loss FILE}. */
+    static final class OnlyAttached implements IParameterPreprocessor {
+        @Override
+        @SuppressWarnings("JdkObsolete") // picocli's signature
+        public boolean preprocess(Stack<String> rest, CommandSpec command, ArgSpec option, Map<String, Object> info) {
+            boolean isModel = !rest.isEmpty()
+                    && Stream.of(PowerLoss.values())
+                            .anyMatch(model -> model.name().equalsIgnoreCase(rest.peek()));
+            if (" ".equals(info.get("separator")) && !isModel) {
+                rest.push(PowerLoss.POSIX.name());
+            }
+            return false;
+        }
+    }
+
     @Override
     Summary run(PlanBuilder plan, Race race, Progress progress) {
         Duration budget = time == null && maxSchedules == null ? DEFAULT_TIME : time;
@@ -71,6 +104,9 @@ final class ExploreCommand extends RaceCommand {
         }
         if (seed != null) {
             plan.random(seed);
+        }
+        if (powerLoss != null) {
+            plan.powerLoss(powerLoss);
         }
         plan.stall(stall);
         killed.forEach(plan::kills);

@@ -39,6 +39,7 @@ public final class Main implements IVersionProvider {
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((e, typed) -> refuse(
                         e.getCommandLine(),
                         e.getMessage() + "; see "

@@ -67,9 +67,9 @@ public interface ActorProcess extends AutoCloseable {
     /** Kills the actor before its pending step, and returns once its locks are free. */
     void kill();
 
-    /** Whether the actor has written to its output since its last step began. */
-    default boolean hasPrintedSinceStep() {
-        return false;
+    /** What the actor has written to its output since its last step began. */
+    default String printedSinceStep() {
+        return "";
     }
 
     /** Removes that from the output of an actor that has been killed. */

@@ -1,8 +1,10 @@
 package dev.lockstep.harness.internal.driver;
 
+import dev.lockstep.harness.PowerLoss;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -30,12 +32,18 @@ public record Dialect(int version, Set<Option> options, Duration stall) {
         TIMERS,
         /** A native actor's changes to files outside the root are steps, since it shows when they happen. */
         OUTSIDE,
+        /** Making or looking for a folder beside the root is a step, since two actors need the same one. */
+        FOLDERS,
         /** Every close of a file that is open for writing is a step, since another actor makes such a file a program. */
         CLOSES,
         /** Processes get the same ids in every run. Only the command can arrange that. */
         PIDS,
         /** Every round of a retry loop is a choice, as brute force wants. */
         UNFOLDED,
+        /** The disk can lose what any file system may. */
+        POSIX,
+        /** It can lose what ext4 may. */
+        EXT4,
         /** A script says who moves, and so how long anyone waits. It is never written. */
         SCRIPTED
     }
@@ -79,6 +87,20 @@ public record Dialect(int version, Set<Option> options, Duration stall) {
     public Dialect without(Option option) {
         return new Dialect(
                 version, options.stream().filter(other -> other != option).collect(Collectors.toSet()), stall);
+    }
+
+    public Optional<PowerLoss> powerLoss() {
+        return has(Option.EXT4)
+                ? Optional.of(PowerLoss.EXT4)
+                : Optional.of(PowerLoss.POSIX).filter(model -> has(Option.POSIX));
+    }
+
+    public Dialect withPowerLoss(PowerLoss model) {
+        return withoutPowerLoss().with(model == PowerLoss.EXT4 ? Option.EXT4 : Option.POSIX);
+    }
+
+    public Dialect withoutPowerLoss() {
+        return without(Option.POSIX).without(Option.EXT4);
     }
 
     public Dialect withVersion(int other) {

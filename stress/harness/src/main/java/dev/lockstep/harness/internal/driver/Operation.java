@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *     #NO_HANDLE}. Duplicated and inherited descriptors share one handle.
  * @param source the open file that a {@code WRITE} copies from, or {@link #NO_HANDLE}
  * @param errors what the call behind the step can fail with
- * @param range the bytes of an {@code fcntl} lock, or null for all
+ * @param range the bytes of an {@code fcntl} lock, an {@code msync} or a durable write, or null for all
  */
 public record Operation(
         Op op,
@@ -75,6 +75,16 @@ public record Operation(
         LENDS,
         /** The step sets the time of a file outside the root. */
         STAMPS,
+        /** The write is synced before it returns. On an open, every write to that file will be. */
+        DURABLE,
+        /** {@code SETATTR} sets something that the harness cannot read, such as an access control list. */
+        UNREADABLE,
+        /** {@code SYNC} leaves the file's attributes out. */
+        DATA_ONLY,
+        /** {@code SYNC} is for the whole file system. */
+        WHOLE_DISK,
+        /** {@code SYNC} only starts the writing, and promises nothing. */
+        UNPROMISED,
         /** Version 1 had no such step, so its schedules do not count it. */
         SINCE_VERSION_2
     }

@@ -1,5 +1,6 @@
 package dev.lockstep.harness.internal.driver;
 
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -17,7 +18,7 @@ public final class Outside {
     private final Set<String> followed = new HashSet<>();
     private final Set<String> outputs = new HashSet<>();
     private final Set<Meeting> meetings = new LinkedHashSet<>();
-    private final Set<List<String>> content = new HashSet<>();
+    private final Set<List<String>> shown = new HashSet<>();
     private final OutsideChanges changes = new OutsideChanges();
 
     public enum Access {
@@ -83,16 +84,26 @@ public final class Outside {
         return outputs.contains(name);
     }
 
-    /** The actor wanted the directory to exist, as {@code mkdir -p} does, and does not mind who made it. */
-    public synchronized void contentWith(String actor, String directory) {
-        content.add(List.of(actor, directory));
+    /** A step has shown the actor that a directory exists, so whatever it does in it next comes after its making. */
+    public synchronized void showed(String actor, String directory) {
+        if (uses.getOrDefault(directory, Set.of()).stream()
+                .allMatch(use -> use.isStep() || !use.actor().equals(actor))) {
+            shown.add(List.of(actor, directory));
+        }
+    }
+
+    /** Whether two actors have met at a directory under this one, which one of them made. */
+    public synchronized boolean metAtANewFolderIn(Path directory) {
+        return meetings.stream()
+                .anyMatch(met -> met.name().startsWith(directory + "/")
+                        && (met.first().access() == Access.MAKE || met.second().access() == Access.MAKE));
     }
 
     private boolean isHarmless(Use maker, Use other, String name) {
         return maker.access() == Access.MAKE
                 && other.access() != Access.CHANGE
                 && other.access() != Access.MAKE
-                && content.contains(List.of(other.actor(), name));
+                && shown.contains(List.of(other.actor(), name));
     }
 
     public OutsideChanges changes() {

@@ -10,9 +10,15 @@ import java.util.List;
  * @param handle names the file that the step opened or ran; unique among the actor's open files
  * @param interpreters the other files that the kernel looked for in order to run a program
  * @param arrivals the files that the actor had open before this step brought them into the root
+ * @param reachedAt leads to a file that the step made with no name, for as long as its descriptor lasts
  */
 public record StepResult(
-        String text, boolean tookEffect, long handle, List<String> interpreters, List<Arrival> arrivals) {
+        String text,
+        boolean tookEffect,
+        long handle,
+        List<String> interpreters,
+        List<Arrival> arrivals,
+        String reachedAt) {
     public static final StepResult OK = opened(Operation.NO_HANDLE);
 
     /** A lock that would not wait was refused. */
@@ -36,7 +42,7 @@ public record StepResult(
     public record Arrival(long handle, String path, boolean writable, List<Operation> locks) {}
 
     public StepResult(String text, boolean tookEffect, long handle) {
-        this(text, tookEffect, handle, List.of(), List.of());
+        this(text, tookEffect, handle, List.of(), List.of(), "");
     }
 
     public static StepResult opened(long handle) {
@@ -48,10 +54,14 @@ public record StepResult(
     }
 
     public StepResult withInterpreters(List<String> paths) {
-        return new StepResult(text, tookEffect, handle, paths, arrivals);
+        return new StepResult(text, tookEffect, handle, paths, arrivals, reachedAt);
     }
 
     public StepResult withArrivals(List<Arrival> files) {
-        return new StepResult(text, tookEffect, handle, interpreters, files);
+        return new StepResult(text, tookEffect, handle, interpreters, files, reachedAt);
+    }
+
+    public StepResult reachedAt(String path) {
+        return new StepResult(text, tookEffect, handle, interpreters, arrivals, path);
     }
 }

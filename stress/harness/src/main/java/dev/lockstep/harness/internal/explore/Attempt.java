@@ -4,12 +4,14 @@ import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.footprint.Aspects;
 import dev.lockstep.harness.internal.footprint.Mark;
+import dev.lockstep.harness.internal.power.Ledger;
 import dev.lockstep.harness.internal.run.Ending;
 import dev.lockstep.harness.internal.run.Event;
 import dev.lockstep.harness.internal.run.Pacing;
 import dev.lockstep.harness.internal.run.Trouble;
 import dev.lockstep.harness.internal.search.Strategy;
 import dev.lockstep.harness.internal.search.WrittenOrder;
+import dev.lockstep.harness.internal.trace.Cut;
 import dev.lockstep.harness.internal.trace.RecordedTrace;
 import java.util.List;
 import java.util.Set;
@@ -31,8 +33,18 @@ record Attempt(
         Pacing pacing,
         @Nullable Trouble trouble,
         @Nullable End end) {
-    /** @param checkedEachStep whether an invariant looked after each step */
-    record End(Aspects aspects, Set<Mark> seenByActors, Set<Mark> seenByChecks, boolean checkedEachStep) {}
+    /**
+     * What a schedule has left.
+     *
+     * @param checkedEachStep whether an invariant looked after each step
+     * @param ledger is there if the power can be cut in the schedule
+     */
+    record End(
+            Aspects aspects,
+            Set<Mark> seenByActors,
+            Set<Mark> seenByChecks,
+            boolean checkedEachStep,
+            @Nullable Ledger ledger) {}
 
     /** Whether any of its steps came after a sleep. */
     boolean takesTime() {
@@ -51,7 +63,11 @@ record Attempt(
     }
 
     Strategy again() {
-        return WrittenOrder.asFarAsItFits(trace.moves(), trace.actors());
+        return endingIn(trace.cut());
+    }
+
+    Strategy endingIn(@Nullable Cut cut) {
+        return WrittenOrder.asFarAsItFits(trace.moves(), trace.actors()).endingIn(cut);
     }
 
     /** Takes the indexes of its steps. */

@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.PowerLoss;
 import dev.lockstep.harness.internal.driver.Modelled;
 import java.time.Duration;
 import java.util.List;
@@ -14,6 +15,9 @@ public sealed interface Bound {
     record Kills(String actor, boolean modelled) implements Bound {}
 
     record Errors(String actor, List<IoError> errors) implements Bound {}
+
+    /** How many different states the cuts left. */
+    record PowerCuts(PowerLoss model, int states) implements Bound {}
 
     /** The each-step invariants met only some of the states on the way. */
     record SomeStates() implements Bound {}

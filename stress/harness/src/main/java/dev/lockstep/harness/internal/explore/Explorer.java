@@ -38,6 +38,7 @@ public final class Explorer {
     private final Trials trials;
     private final Comparison comparison;
     private final StallProbes probes;
+    private final Cuts cuts;
     private Lens lens;
     private BigInteger orders = BigInteger.ZERO;
     private boolean triedEveryCombination = true;
@@ -48,6 +49,7 @@ public final class Explorer {
         trials = new Trials(plan, runner, progress);
         comparison = new Comparison(trials);
         probes = new StallProbes(trials);
+        cuts = new Cuts(trials, plan.search().bruteForce());
         lens = Lens.plain(plan.search().dialect());
     }
 
@@ -61,7 +63,8 @@ public final class Explorer {
         long start = System.nanoTime();
         try (Runner runner = new Runner(plan)) {
             Attempt attempt = runner.run(
-                    WrittenOrder.exactly(schedule.turns(), plan.actorNames()), Lens.plain(schedule.dialect()));
+                    WrittenOrder.exactly(schedule.turns(), plan.actorNames()).endingIn(schedule.cut()),
+                    Lens.plain(schedule.dialect()));
             Tally tally = new Tally(plan.actorNames());
             tally.add(attempt, true);
             List<Gap> gaps = new ArrayList<>(List.of(Gap.of(Gap.Kind.ONE_SCHEDULE)));
@@ -178,8 +181,13 @@ public final class Explorer {
     private void sample(Strategy strategy, Menu menu) {
         lens = lens.offering(menu);
         while (strategy.nextSchedule()) {
-            Attempt attempt = trials.explore(strategy, lens);
-            lens = probes.probe(attempt, lens.granting(attempt.pacing().wishes()));
+            try {
+                Attempt attempt = trials.explore(strategy, lens);
+                cuts.tryIn(attempt);
+                lens = probes.probe(attempt, lens.granting(attempt.pacing().wishes()));
+            } catch (Lens.TooCoarse coarse) {
+                lens = coarse.finer;
+            }
         }
     }
 
@@ -195,6 +203,7 @@ public final class Explorer {
         orders = BigInteger.ZERO;
         List<Attempt> unexamined = new ArrayList<>();
         Lens wished = used;
+        cuts.beginPass();
         for (int count = 1; tree.nextSchedule(); count++) {
             Attempt attempt = trials.explore(tree, used);
             wished = wished.granting(attempt.pacing().wishes());
@@ -204,6 +213,11 @@ public final class Explorer {
             if (!tree.wasRedundant()) {
                 unexamined.add(attempt);
             }
+            if (used.dialect().powerLoss().isPresent()) {
+                // Cuts cost too much to be tried under a lens that is about to be given up.
+                used.giveWayTo(wished);
+                cuts.tryIn(attempt);
+            }
             if (count % SCHEDULES_BEFORE_DOUBT == 0) {
                 examine(unexamined, wished, variations, spotChecks);
             }
@@ -211,6 +225,7 @@ public final class Explorer {
         examine(unexamined, wished, variations, spotChecks);
         triedEveryCombination = variations.tryCombinations();
         spotChecks.run();
+        cuts.endPass();
     }
 
     /** Looks for what the lens hides in these schedules, and forgets them. */
@@ -254,6 +269,7 @@ public final class Explorer {
                 bounds.add(new Bound.Errors(actor, errors));
             }
         });
+        search.dialect().powerLoss().ifPresent(model -> bounds.add(new Bound.PowerCuts(model, cuts.statesChecked())));
         if (trials.tally.hadStatesOnTheWay() && !search.bruteForce() && search.seed() == null) {
             if (plan.states() instanceof StatesToMeet.OfEach each) {
                 bounds.add(new Bound.StatesOfEach(each.glob(), each.ignoring()));

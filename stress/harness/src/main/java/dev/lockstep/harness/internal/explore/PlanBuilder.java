@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.PowerLoss;
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Driver;
 import dev.lockstep.harness.internal.footprint.StatesToMeet;
@@ -112,6 +113,10 @@ public final class PlanBuilder {
 
     public void stall(Duration longest) {
         dialect = dialect.withStall(longest);
+    }
+
+    public void powerLoss(PowerLoss model) {
+        dialect = dialect.withPowerLoss(model);
     }
 
     public void processIdsRepeat() {

@@ -11,7 +11,7 @@ public final class RequestedReplay {
     /** Returns the schedule if it is meant for this plan: by {@code lockstep.exploration}, or else by its actors. */
     public static @Nullable Schedule forPlan(Plan plan, Consumer<String> progress) {
         Schedule schedule = Schedule.parse(System.getProperty("lockstep.replay", ""));
-        if (schedule.turns().isEmpty()) {
+        if (schedule.turns().isEmpty() && schedule.cut() == null) {
             return null;
         }
         String name = System.getProperty("lockstep.exploration", "");

@@ -9,11 +9,13 @@ import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.footprint.Aspects;
 import dev.lockstep.harness.internal.footprint.Footprints;
 import dev.lockstep.harness.internal.footprint.Mark;
+import dev.lockstep.harness.internal.power.Ledger;
 import dev.lockstep.harness.internal.run.Aftermath;
 import dev.lockstep.harness.internal.run.Check;
 import dev.lockstep.harness.internal.run.Event;
 import dev.lockstep.harness.internal.run.Menu;
 import dev.lockstep.harness.internal.run.Offer;
+import dev.lockstep.harness.internal.run.PowerCut;
 import dev.lockstep.harness.internal.run.Run;
 import dev.lockstep.harness.internal.run.RunDirectories;
 import dev.lockstep.harness.internal.run.Trouble;
@@ -135,6 +137,7 @@ final class Runner implements AutoCloseable {
         private final Aftermath aftermath;
         private final List<Event> events = new ArrayList<>();
         private final long began = System.nanoTime();
+        private String aboutTheCut = "";
         private Plan.Checks checks = new Plan.Checks(List.of(), List.of());
 
         OneSchedule(Run run, World world, Lens lens) {
@@ -152,7 +155,7 @@ final class Runner implements AutoCloseable {
                 play(strategy);
                 end = aftermath.checkNoDeadlock() ? finish() : null;
             } catch (Trouble e) {
-                trouble = e;
+                trouble = aboutTheCut.isEmpty() ? e : e.adding(aboutTheCut);
             } catch (Deadline.Passed e) {
                 run.gap(outOfTime());
             }
@@ -180,7 +183,8 @@ final class Runner implements AutoCloseable {
         private void play(Strategy strategy) {
             plan.actors().forEach(run::start);
             IntStream.range(0, plan.actors().size()).forEach(run::awaitFirstStep);
-            for (Offer offer = run.offer(lens.menu()); !offer.isEmpty(); offer = run.offer(lens.menu())) {
+            Offer offer = run.offer(lens.menu());
+            for (; !offer.isEmpty() && strategy.cutAt(offer).isEmpty(); offer = run.offer(lens.menu())) {
                 checkLength(events.size());
                 Event event = run.take(strategy.choose(offer));
                 events.add(event);
@@ -188,11 +192,16 @@ final class Runner implements AutoCloseable {
                 Check.all(checks.eachStep(), run.state());
                 world.deadline().check();
             }
+            strategy.cutAt(offer).ifPresent(cut -> {
+                aboutTheCut = new PowerCut(run).take(cut);
+                Check.all(checks.eachStep(), run.state());
+            });
         }
 
         private Attempt.@Nullable End finish() {
             aftermath.audit();
             Aspects aspects = aftermath.aspects(events);
+            Ledger ledger = run.takeLedger().orElse(null);
             aftermath.letTimePass();
             Check.all(checks.atEnd(), run.state());
             Set<Mark> seen = new HashSet<>();
@@ -207,7 +216,7 @@ final class Runner implements AutoCloseable {
             }
             aftermath.checkExceptionsWereSeen();
             return new Attempt.End(
-                    aspects, aftermath.seenByActors(), seen, !checks.eachStep().isEmpty());
+                    aspects, aftermath.seenByActors(), seen, !checks.eachStep().isEmpty(), ledger);
         }
 
         private void look(List<Check> lookers, Set<Mark> seen) {

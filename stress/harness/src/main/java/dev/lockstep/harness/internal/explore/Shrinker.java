@@ -10,6 +10,7 @@ import dev.lockstep.harness.internal.run.Trouble;
 import dev.lockstep.harness.internal.search.BoundedDpor;
 import dev.lockstep.harness.internal.search.Strategy;
 import dev.lockstep.harness.internal.search.WrittenOrder;
+import dev.lockstep.harness.internal.trace.Cut;
 import dev.lockstep.harness.internal.trace.Move;
 import dev.lockstep.harness.internal.trace.Remark;
 import dev.lockstep.harness.internal.trace.Schedule;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Looks for a schedule with fewer switches that fails in the same way. It joins turns, and then searches under each
@@ -59,7 +61,11 @@ final class Shrinker {
         runner.allow(AFTER_THE_BUDGET);
         Attempt again = runner.run(best.again(), lens);
         boolean repeats = trouble.isLike(again.trouble());
-        if (repeats) {
+        if (repeats && best.trace().cut() != null) {
+            loseLess(best.trace().cut());
+            shortenStall();
+            sortListings();
+        } else if (repeats) {
             joinTurns();
             if (searchSmallerBounds()) {
                 joinTurns();
@@ -77,6 +83,25 @@ final class Shrinker {
         return new Result(
                 new Finding(finding.kind(), finding.message() + stall, finding.trace()),
                 repeats || runner.isOutOfTime());
+    }
+
+    /** A cut names its losses by their places, so the order stays. The search has tried the earlier cuts already. */
+    private void loseLess(Cut first) {
+        runsLeft = RUNS_FOR_EACH_PHASE;
+        for (Cut.Loss spared : first.losses()) {
+            tryCut(cut -> new Cut(
+                    cut.losses().stream().filter(loss -> !loss.equals(spared)).toList(), cut.unsaid()));
+        }
+        tryCut(cut -> new Cut(cut.losses(), List.of()));
+    }
+
+    private void tryCut(UnaryOperator<Cut> simpler) {
+        Cut cut = requireNonNull(best.trace().cut());
+        if (hasBudget() && !simpler.apply(cut).equals(cut)) {
+            runsLeft--;
+            Attempt attempt = runner.run(best.endingIn(simpler.apply(cut)), lens);
+            best = trouble.isLike(attempt.trouble()) ? attempt : best;
+        }
     }
 
     /** Tries the schedule with no stall, and then finds the shortest in whole seconds that will do. */
@@ -128,13 +153,10 @@ final class Shrinker {
     /** Each turn may move up to the actor's turn before it, or down to the one after it, or be put off to the end. */
     private List<List<Turn>> simplerSchedules() {
         // The menu keeps the fault with its step, wherever that moves to.
-        List<Turn> turns = Schedule.joining(
-                        lens.dialect(),
-                        best.events().stream()
-                                .map(Event::turn)
-                                .map(turn -> Move.isFault(turn.move()) ? new Turn(turn.task(), 1, Move.STEP) : turn)
-                                .toList())
-                .turns();
+        List<Turn> turns = Schedule.joined(best.events().stream()
+                .map(Event::turn)
+                .map(turn -> Move.isFault(turn.move()) ? new Turn(turn.task(), 1, Move.STEP) : turn)
+                .toList());
         List<List<Turn>> candidates = new ArrayList<>();
         for (int first = 0; first < turns.size() - 1; first++) {
             int second = first + 1;

@@ -1,5 +1,7 @@
 package dev.lockstep.harness.internal.explore;
 
+import dev.lockstep.harness.Finding;
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.run.Menu;
 import dev.lockstep.harness.internal.run.Trouble;
@@ -67,11 +69,25 @@ final class Trials {
         }
         schedules++;
         latest = run(strategy, lens, true);
+        report(lens);
+        return latest;
+    }
+
+    /** Runs a schedule that ends in a power cut. It is not counted, and it is no finding if the cut does not fit. */
+    Attempt cut(Strategy strategy, Lens lens) {
+        checkTime();
+        report(lens);
+        Attempt attempt = runner.run(strategy, lens);
+        return attempt.trouble() != null && attempt.trouble().kind() == Finding.Kind.MISFIT
+                ? attempt
+                : judge(attempt, false);
+    }
+
+    private void report(Lens lens) {
         if (elapsed().minus(lastReport).compareTo(BETWEEN_REPORTS) >= 0) {
             lastReport = elapsed();
             progress.searching(schedules, lastReport, !lens.menu().equals(Menu.STEPS_ONLY));
         }
-        return latest;
     }
 
     void checkTime() {
@@ -132,6 +148,11 @@ final class Trials {
     private Attempt judge(Attempt attempt, boolean counted) {
         tally.add(attempt, counted);
         haltIfGivenUp(attempt);
+        if (attempt.trouble() == null && attempt.pacing().wishes().options().contains(Dialect.Option.FOLDERS)) {
+            // Otherwise their meeting would be a gap.
+            attempt.lens()
+                    .giveWayTo(attempt.lens().speaking(attempt.lens().dialect().with(Dialect.Option.FOLDERS)));
+        }
         for (Gap gap : attempt.gaps()) {
             if (isNew(gap) && (gap.kind() != Gap.Kind.SHARED_OUTSIDE || meetOutsideAgain(attempt))) {
                 met(gap);

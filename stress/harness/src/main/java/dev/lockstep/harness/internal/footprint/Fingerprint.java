@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.Objects;
 
@@ -37,6 +38,10 @@ record Fingerprint(Map<String, Object> attributes) {
 
     boolean isExecutable() {
         return (number("mode") & 0111) != 0;
+    }
+
+    FileTime modified() {
+        return attributes.get("lastModifiedTime") instanceof FileTime time ? time : FileTime.fromMillis(0);
     }
 
     long number(String attribute) {

@@ -1,20 +1,24 @@
 package dev.lockstep.harness.internal.footprint;
 
 import dev.lockstep.harness.Op;
+import dev.lockstep.harness.PowerLoss;
 import dev.lockstep.harness.Step;
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Outside;
+import dev.lockstep.harness.internal.power.Ledger;
 import dev.lockstep.harness.internal.trace.LockSpan;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Works out the footprints of one run's steps, and keeps what they depend on: the tree, the locks and the marks. */
 public final class Footprints implements AutoCloseable {
@@ -32,6 +36,9 @@ public final class Footprints implements AutoCloseable {
     final Consumer<Gap> gaps;
     final Map<Handle, Place> openFiles = new HashMap<>();
     boolean attributesWereSet;
+
+    @Nullable
+    Recorder recorder;
 
     record Handle(int actor, long id) {}
 
@@ -62,6 +69,26 @@ public final class Footprints implements AutoCloseable {
         resolver = new Resolver(tree, names);
         marks = new Marks(detail.watched(), everyReadCounts, outside);
         witness = new Witness(tree, detail.states());
+    }
+
+    /** Takes all that is in the root now for durable, unless it has done so before. */
+    public void recordFor(PowerLoss model) {
+        if (recorder == null) {
+            tree.auditAll();
+            recorder = new Recorder(model, tree, gaps);
+        }
+    }
+
+    /** Is empty unless every change since {@link #recordFor} is in it. */
+    public Optional<Ledger> ledger() {
+        return Optional.ofNullable(recorder).flatMap(Recorder::ledger);
+    }
+
+    public void stopRecording() {
+        if (recorder != null) {
+            recorder.close();
+        }
+        recorder = null;
     }
 
     /** Learns of a step that has become pending. */
@@ -143,5 +170,6 @@ public final class Footprints implements AutoCloseable {
     @Override
     public void close() {
         maps.close();
+        stopRecording();
     }
 }

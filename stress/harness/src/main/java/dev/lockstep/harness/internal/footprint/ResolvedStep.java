@@ -9,6 +9,7 @@ import dev.lockstep.harness.internal.driver.Stretch;
 import dev.lockstep.harness.internal.footprint.Footprints.Handle;
 import dev.lockstep.harness.internal.footprint.Inode.Part;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,6 +67,9 @@ public final class ResolvedStep {
                 .distinct()
                 .toList();
         mayChange.forEach(run.tree::audit);
+        if (run.recorder != null) {
+            run.recorder.before(mayChange, operation, place, target);
+        }
         boolean witnessed = !mayChange.isEmpty()
                 && !(mappedBefore.isEmpty() && run.witness.ignores(place) && run.witness.ignores(target));
         changes = new Changes(run, taker, operation, at, witnessed);
@@ -199,6 +203,9 @@ public final class ResolvedStep {
         recordSpace();
         mayChange.forEach(run.tree::accept);
         recordSpace();
+        if (run.recorder != null) {
+            recordForACut(run.recorder, result, inode);
+        }
         run.marks.stampOutside(at, run.outside.changes().take(taker.name()));
         if (noted) {
             run.marks.note(at);
@@ -220,6 +227,18 @@ public final class ResolvedStep {
         long residue = run.residue.digest(taker.actor()) + run.locks.digest(taker.actor());
         var echo = new Effect.Echo(filesMet + mapsMet, agesMet + mapsMet, residue);
         return new Effect(footprint.build(), freed, met, echo, changes.changedDisk(), outside);
+    }
+
+    private void recordForACut(Recorder recorder, StepResult result, @Nullable Inode inode) {
+        if (result.tookEffect() && operation.op() == Op.SYNC) {
+            recorder.synced(taker, operation, inode, footprint);
+        } else if (result.tookEffect() && operation.has(Flag.NAMELESS) && inode != null) {
+            recorder.madeNameless(inode, Path.of(result.reachedAt()));
+        }
+        if (!mayChange.isEmpty()) {
+            // After a step that failed, only a map can have been written.
+            recorder.changed(taker, result.tookEffect() ? operation : Operation.gate("failed"), mayChange, footprint);
+        }
     }
 
     /** Call it before and after the tree learns the new sizes. Making every write conflict would undo the reduction. */
@@ -253,12 +272,13 @@ public final class ResolvedStep {
         }
         boolean locks = operation.op() == Op.LOCK_SHARED || operation.op() == Op.LOCK_EXCLUSIVE;
         Outside.Access looked = operation.op() == Op.LIST ? Outside.Access.LIST : Outside.Access.LOOK;
+        Outside.Access changed = operation.op() == Op.MKDIR ? Outside.Access.MAKE : Outside.Access.CHANGE;
+        if (where.inode() != null && where.inode().isDirectory) {
+            run.outside.showed(taker.name(), where.path().toString());
+        }
         if (!where.path().startsWith("/dev/null")) {
             run.outside.used(
-                    taker.name(),
-                    where.path().toString(),
-                    changes.changedDisk() || locks ? Outside.Access.CHANGE : looked,
-                    true);
+                    taker.name(), where.path().toString(), changes.changedDisk() || locks ? changed : looked, true);
         }
         return true;
     }

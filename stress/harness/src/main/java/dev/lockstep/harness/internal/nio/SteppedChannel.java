@@ -59,12 +59,12 @@ final class SteppedChannel extends FileChannel {
 
     @Override
     public int write(ByteBuffer bytes) throws IOException {
-        return writeWith(bytes, real::write);
+        return writeWith(bytes, opening.has(Flag.DURABLE) ? real.position() : 0, real::write);
     }
 
     @Override
     public int write(ByteBuffer bytes, long position) throws IOException {
-        return writeWith(bytes, part -> real.write(part, position));
+        return writeWith(bytes, position, part -> real.write(part, position));
     }
 
     @Override
@@ -84,14 +84,21 @@ final class SteppedChannel extends FileChannel {
     }
 
     /** A disk that fills up takes some bytes without complaint, and refuses the writes after that. */
-    private int writeWith(ByteBuffer bytes, Writer writer) throws IOException {
+    private int writeWith(ByteBuffer bytes, long at, Writer writer) throws IOException {
         Stepper.Action<Integer> half = () -> {
             int written = writer.write(bytes.slice(bytes.position(), bytes.remaining() / 2));
             bytes.position(bytes.position() + written);
 
             return written;
         };
-        return stepper.write(operation(Op.WRITE), () -> writer.write(bytes), bytes.remaining() > 1 ? half : null);
+        Operation write = operation(Op.WRITE);
+        if (opening.has(Flag.DURABLE)) {
+            write = opening.has(Flag.APPEND)
+                    ? operation(Op.WRITE, Flag.DURABLE, Flag.APPEND)
+                    : operation(Op.WRITE, Flag.DURABLE)
+                            .over(new Operation.Range(Operation.Range.NO_PROCESS, at, at + bytes.remaining() - 1));
+        }
+        return stepper.write(write, () -> writer.write(bytes), bytes.remaining() > 1 ? half : null);
     }
 
     @Override
@@ -116,10 +123,10 @@ final class SteppedChannel extends FileChannel {
         return this;
     }
 
-    /** Power loss is not modelled, so there is nothing to wait for. */
+    /** A power cut is only modelled, so there is nothing to wait for. */
     @Override
     public void force(boolean metadata) throws IOException {
-        stepper.step(operation(Op.SYNC), real::position);
+        stepper.step(metadata ? operation(Op.SYNC) : operation(Op.SYNC, Flag.DATA_ONLY), real::position);
     }
 
     @Override

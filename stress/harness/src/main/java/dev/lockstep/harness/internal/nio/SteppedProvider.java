@@ -135,7 +135,9 @@ final class SteppedProvider extends FileSystemProvider {
                 Flag.TRUNCATE,
                 writes && options.contains(StandardOpenOption.TRUNCATE_EXISTING),
                 Flag.NOFOLLOW,
-                options.contains(NOFOLLOW_LINKS));
+                options.contains(NOFOLLOW_LINKS),
+                Flag.DURABLE,
+                options.contains(StandardOpenOption.SYNC) || options.contains(StandardOpenOption.DSYNC));
         return Operation.on(
                 creates ? Op.CREATE : Op.OPEN,
                 text(path),

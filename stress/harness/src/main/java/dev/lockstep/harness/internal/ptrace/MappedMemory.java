@@ -97,10 +97,7 @@ final class MappedMemory {
         long address = call.longAt(0);
         SharedMap map = call.syscall() != Syscall.FUTEX || call.hasBit(1, FUTEX_PRIVATE)
                 ? null
-                : call.task().descriptors.maps.stream()
-                        .filter(each -> address >= each.start() && address - each.start() < each.length())
-                        .reduce((earlier, later) -> later)
-                        .orElse(null);
+                : call.task().descriptors.mapAt(address);
         if (map == null) {
             return null;
         }

@@ -165,8 +165,8 @@ public final class NativeActor implements ActorProcess {
     }
 
     @Override
-    public boolean hasPrintedSinceStep() {
-        return printed.hasGrown();
+    public String printedSinceStep() {
+        return printed.sinceMark();
     }
 
     @Override

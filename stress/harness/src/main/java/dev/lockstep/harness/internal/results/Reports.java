@@ -1,9 +1,11 @@
 package dev.lockstep.harness.internal.results;
 
 import dev.lockstep.harness.Finding;
+import dev.lockstep.harness.Step;
 import dev.lockstep.harness.Trace;
 import dev.lockstep.harness.internal.explore.Summary;
 import dev.lockstep.harness.internal.trace.RecordedTrace;
+import dev.lockstep.harness.internal.trace.Remark;
 import dev.lockstep.report.ResultFiles;
 import dev.lockstep.report.SearchResult;
 import dev.lockstep.report.Timeline;
@@ -12,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Writes {@code exploration.json} and the timelines into a reports directory. */
 public record Reports(Path directory) {
@@ -60,8 +63,17 @@ public record Reports(Path directory) {
 
     public static List<Timeline.Step> steps(Trace trace) {
         return trace.steps().stream()
-                .map(step -> new Timeline.Step(step.actor(), step.text(), step.result()))
+                .map(step -> new Timeline.Step(step.actor(), step.text(), step.result() + inTheCut(trace, step)))
                 .toList();
+    }
+
+    private static String inTheCut(Trace trace, Step step) {
+        return (trace instanceof RecordedTrace recorded ? recorded.remarks() : List.<Remark>of())
+                .stream()
+                        .filter(remark -> remark.afterStep() == step.number()
+                                && List.of(Remark.LOST, Remark.CUT).contains(remark.text()))
+                        .map(remark -> ", " + remark.text())
+                        .collect(Collectors.joining());
     }
 
     /** Removes what an earlier failure left, so that the report does not show it as today's. */

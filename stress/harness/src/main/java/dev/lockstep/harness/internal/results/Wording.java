@@ -56,6 +56,9 @@ public final class Wording {
         } else if (bound instanceof Bound.Errors errors) {
             return errors.errors().stream().map(IoError::name).collect(Collectors.joining("/")) + " in "
                     + errors.actor() + " at each step";
+        } else if (bound instanceof Bound.PowerCuts cuts) {
+            return key(cuts.model()) + " power cuts in " + count(cuts.states(), "state")
+                    + ": no, one, all but one or every unsynced operation lost, or a write torn";
         } else if (bound instanceof Bound.StatesOfEach each) {
             return "each-step invariants met every state of each " + each.glob()
                     + each.ignoring().stream().map(glob -> " without " + glob).collect(Collectors.joining())

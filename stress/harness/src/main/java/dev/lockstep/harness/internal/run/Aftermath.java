@@ -1,9 +1,12 @@
 package dev.lockstep.harness.internal.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.Note;
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.driver.ActorFailure;
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.driver.Modelled;
 import dev.lockstep.harness.internal.driver.StepResult;
@@ -88,6 +91,11 @@ public final class Aftermath {
             modelled.add(Modelled.DISTINCT_TIMES);
         }
         run.wishes.options.addAll(run.footprints().needs());
+        if (run.world
+                .outside()
+                .metAtANewFolderIn(requireNonNull(run.state().root().getParent()))) {
+            run.wishes.options.add(Dialect.Option.FOLDERS);
+        }
         Member longest = run.members.stream()
                 .max(Comparator.comparingLong(member -> member.heldUp))
                 .orElse(null);

@@ -13,9 +13,17 @@ import java.util.BitSet;
  * @param trait is the same in every schedule that is equivalent to this one
  * @param enabledAfter the tasks that can move next. A step can block its own task and wake others. It cuts another
  *     off only by ending its process, or by using up the time for which others may be held up.
+ * @param said is recorded only for a power cut
  */
 public record Event(
-        Choice choice, Step step, long signature, long trait, Footprint footprint, BitSet enabledAfter, Timing timing) {
+        Choice choice,
+        Step step,
+        long signature,
+        long trait,
+        Footprint footprint,
+        BitSet enabledAfter,
+        Timing timing,
+        Said said) {
     /**
      * How a step stands to time.
      *

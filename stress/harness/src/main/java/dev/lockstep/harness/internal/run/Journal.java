@@ -6,6 +6,7 @@ import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
 import dev.lockstep.harness.internal.footprint.Effect;
+import dev.lockstep.harness.internal.trace.Cut;
 import dev.lockstep.harness.internal.trace.LockSpan;
 import dev.lockstep.harness.internal.trace.Move;
 import dev.lockstep.harness.internal.trace.RecordedTrace;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The steps and notes of a run, with paths as a trace shows them. */
 final class Journal {
@@ -28,6 +30,7 @@ final class Journal {
     private final List<String> columns = new ArrayList<>();
     private int version = 1;
     private boolean hadSortableListing;
+    private @Nullable Cut cut;
 
     Journal(Path root) {
         this.root = root;
@@ -125,6 +128,20 @@ final class Journal {
         }
     }
 
+    /** Takes the numbers of the steps of which something is lost. */
+    void cut(Cut taken, int[] lost, Dialect spoken) {
+        cut = taken;
+        version = spoken.version();
+        for (int step : lost) {
+            remarks.add(new Remark(steps.get(step - 1).actor(), Remark.LOST, step, 0));
+        }
+        lastStep().ifPresent(last -> remarks.add(new Remark(last.actor(), Remark.CUT, last.number(), 0)));
+    }
+
+    boolean hasCut() {
+        return cut != null;
+    }
+
     /** Says that the schedule has come to depend on strands or on the pace. */
     void needs(Dialect spoken) {
         version = Math.max(version, spoken.has(Dialect.Option.SCRIPTED) ? 1 : spoken.version());
@@ -148,7 +165,8 @@ final class Journal {
 
     /** Leaves out the words that made no difference. */
     private Dialect written(Dialect spoken) {
-        Dialect sorted = hadSortableListing ? spoken : spoken.without(Dialect.Option.UNSORTED);
+        Dialect powered = hasCut() ? spoken : spoken.withoutPowerLoss();
+        Dialect sorted = hadSortableListing ? powered : powered.without(Dialect.Option.UNSORTED);
         return (version == 1 ? sorted.without(Dialect.Option.UNFOLDED) : sorted).withVersion(version);
     }
 
@@ -161,6 +179,7 @@ final class Journal {
                 List.copyOf(remarks),
                 List.copyOf(moves),
                 written(spoken),
-                locks);
+                locks,
+                cut);
     }
 }

@@ -17,7 +17,7 @@ public final class Kills {
             run.wishes.options.add(Dialect.Option.OUTSIDE);
             return List.of(Move.KILL);
         }
-        return member.notesSinceStep > 0 || member.process.hasPrintedSinceStep()
+        return member.notesSinceStep > 0 || !member.process.printedSinceStep().isEmpty()
                 ? List.of(Move.KILL, Move.EARLY_KILL)
                 : List.of(Move.KILL);
     }

@@ -30,6 +30,7 @@ final class Member {
     boolean outcomeSeen;
     boolean diskIsFull;
     int notesSinceStep;
+    List<String> lastNotes = List.of();
     String lastStep = "none";
 
     /** For how long it could have moved and did not. */

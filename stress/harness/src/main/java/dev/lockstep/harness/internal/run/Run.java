@@ -16,6 +16,8 @@ import dev.lockstep.harness.internal.driver.Pending;
 import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.footprint.Effect;
 import dev.lockstep.harness.internal.footprint.Footprints;
+import dev.lockstep.harness.internal.power.Ledger;
+import dev.lockstep.harness.internal.trace.LockSpan;
 import dev.lockstep.harness.internal.trace.Move;
 import dev.lockstep.harness.internal.trace.RecordedTrace;
 import dev.lockstep.harness.internal.trace.Schedule;
@@ -29,6 +31,7 @@ import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -59,6 +62,7 @@ public final class Run implements AutoCloseable {
     private final Set<Gap> gaps = new LinkedHashSet<>();
     private final Turns turns;
     private @Nullable Footprints footprints;
+    private List<LockSpan> locksBeforeTheCut = List.of();
 
     public Run(RunDirectories directories, RunOptions options, Footprints.Detail detail, World world) {
         this.directories = directories;
@@ -78,6 +82,28 @@ public final class Run implements AutoCloseable {
             world.clock().afterChange();
         }
         return footprints;
+    }
+
+    /** The root is another one now, and nothing of it will be lost again. */
+    void startAfresh() {
+        locksBeforeTheCut = footprints().lockSpans(journal.steps() - 1);
+        footprints().close();
+        footprints = null;
+    }
+
+    Stepping stepping() {
+        return turns.stepping;
+    }
+
+    /** Ends the recording. It is empty unless the dialect has a model of power loss, and every change has been recorded. */
+    public Optional<Ledger> takeLedger() {
+        Optional<Ledger> ledger = footprints().ledger();
+        footprints().stopRecording();
+        return ledger;
+    }
+
+    boolean recordsForACut() {
+        return dialect.powerLoss().isPresent() && !journal.hasCut();
     }
 
     boolean watches(long subject) {
@@ -176,6 +202,7 @@ public final class Run implements AutoCloseable {
         }
         List<String> notes = member.process.takeNotes();
         member.notesSinceStep += notes.size();
+        member.lastNotes = notes;
         notes.forEach(text -> journal.note(member.name, text, stepsSoFar));
         member.process.takeUnmodelled().forEach(what -> gap(new Gap(Gap.Kind.UNMODELLED, member.name, what)));
         return !notes.isEmpty();
@@ -214,6 +241,9 @@ public final class Run implements AutoCloseable {
 
     public Event take(Choice choice) {
         Scratch.stopIfExiting();
+        if (events == 0 && recordsForACut()) {
+            dialect.powerLoss().ifPresent(footprints()::recordFor);
+        }
         Strand strand = strands.get(choice.task());
         Operation pending = pending(choice.task());
         if (choice.move() instanceof Move.Fail fail && !CallErrors.accepts(pending, fail.error())) {
@@ -277,7 +307,7 @@ public final class Run implements AutoCloseable {
     }
 
     public boolean hadFault() {
-        return members.stream().anyMatch(member -> member.faulted);
+        return journal.hasCut() || members.stream().anyMatch(member -> member.faulted);
     }
 
     public List<String> actors() {
@@ -306,8 +336,9 @@ public final class Run implements AutoCloseable {
     }
 
     public RecordedTrace trace() {
-        return journal.trace(
-                actors(), dialect, footprints == null ? List.of() : footprints.lockSpans(journal.steps() - 1));
+        List<LockSpan> locks = new ArrayList<>(locksBeforeTheCut);
+        locks.addAll(footprints == null ? List.of() : footprints.lockSpans(journal.steps() - 1));
+        return journal.trace(actors(), dialect, locks);
     }
 
     @Override

@@ -39,6 +39,11 @@ record RunState(Run run, Path root, Path out) implements State {
         return named(actor).faulted;
     }
 
+    @Override
+    public boolean powerWasCut() {
+        return run.journal.hasCut();
+    }
+
     private Member named(String actor) {
         return run.members.stream()
                 .filter(member -> member.name.equals(actor))

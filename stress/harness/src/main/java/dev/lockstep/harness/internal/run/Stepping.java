@@ -26,6 +26,7 @@ final class Stepping {
     private final Run run;
     private final VirtualClock clock;
     private final WaitGraph waits = new WaitGraph();
+    private Said said = Said.NOTHING;
 
     /** @param continuesLoop whether the step was the one that its actor's retry loop had in store */
     record Taken(Operation operation, StepResult result, Stretch stretch, Effect effect, boolean continuesLoop) {}
@@ -83,6 +84,9 @@ final class Stepping {
         if (operation.has(Flag.PROCESS)) {
             run.wishes.options.add(Dialect.Option.EXITS);
         }
+        if (run.recordsForACut()) {
+            listen(member, operation, effect);
+        }
         long outcome = Footprint.key(stretch.detail(), result.text());
         boolean refused = result.equals(StepResult.BUSY) || result.text().equals("EEXIST");
         var beat = new Retries.Beat(
@@ -96,6 +100,27 @@ final class Stepping {
                 when,
                 enabledBefore);
         return new Taken(operation, result, stretch, effect, member.retries.add(beat));
+    }
+
+    /** A change outside the root cannot be taken back, so it has to be a step. */
+    private void listen(Member member, Operation operation, Effect effect) {
+        if (run.world.outside().changes().anyBy(member.name)) {
+            run.wishes.options.add(Dialect.Option.OUTSIDE);
+        }
+        String words = member.process.printedSinceStep()
+                + String.join("\n", member.lastNotes)
+                + (member.hasEnded() ? member.outcome : "");
+        said = said.and(new Said(
+                Footprint.key(0, words),
+                member.hasEnded(),
+                operation.has(Flag.STAMPS) || (effect.changedDisk() && effect.outsideRoot())));
+    }
+
+    /** Returns what has been said since the last call. */
+    Said takeSaid() {
+        Said taken = said;
+        said = Said.NOTHING;
+        return taken;
     }
 
     private void relateToTime(Move move, Pending pending, boolean timely, ResolvedStep resolved) {
@@ -137,7 +162,7 @@ final class Stepping {
         return result;
     }
 
-    private StepResult kill(Member member, boolean early) {
+    StepResult kill(Member member, boolean early) {
         run.killModelled |= member.process.modelsKill();
         member.live.forEach(each -> waits.waits(each.task, null));
         member.process.kill();

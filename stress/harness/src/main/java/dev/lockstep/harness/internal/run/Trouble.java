@@ -34,6 +34,11 @@ public final class Trouble extends RuntimeException {
         return other != null && kind == other.kind && subject.equals(other.subject);
     }
 
+    /** The same, with more lines in its message. */
+    public Trouble adding(String lines) {
+        return new Trouble(kind, subject, getMessage() + "\n" + lines, getCause());
+    }
+
     public Finding with(Trace trace) {
         return new Finding(kind, requireNonNull(getMessage()), trace);
     }

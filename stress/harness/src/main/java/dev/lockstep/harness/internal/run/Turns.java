@@ -143,7 +143,15 @@ final class Turns {
                 ? run.journal.asLast(actor, pending.operation(), "", effect)
                 : run.journal.asLast(actor, taken.operation(), taken.result().text(), effect);
         long trait = Footprint.key(Footprint.key(effect.met(), step.op().name()), step.result());
-        return new Event(choice, step, run.footprints().signature(step), trait, footprint, tasksOf(enabled()), timing);
+        return new Event(
+                choice,
+                step,
+                run.footprints().signature(step),
+                trait,
+                footprint,
+                tasksOf(enabled()),
+                timing,
+                stepping.takeSaid());
     }
 
     private void choose(Strand strand, Move move, Pending pending) {

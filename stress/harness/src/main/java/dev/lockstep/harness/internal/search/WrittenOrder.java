@@ -6,11 +6,14 @@ import dev.lockstep.harness.internal.run.Choice;
 import dev.lockstep.harness.internal.run.Event;
 import dev.lockstep.harness.internal.run.Offer;
 import dev.lockstep.harness.internal.run.Trouble;
+import dev.lockstep.harness.internal.trace.Cut;
 import dev.lockstep.harness.internal.trace.Move;
 import dev.lockstep.harness.internal.trace.Schedule;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Follows a written schedule, and then lets the actors finish one after another. */
 public final class WrittenOrder implements Strategy {
@@ -22,6 +25,7 @@ public final class WrittenOrder implements Strategy {
     private int last = -1;
     private boolean started;
     private boolean fitted = true;
+    private @Nullable Cut cut;
 
     private WrittenOrder(List<Schedule.Turn> turns, List<String> actors, boolean exact) {
         this.turns = new ArrayDeque<>(turns);
@@ -37,6 +41,17 @@ public final class WrittenOrder implements Strategy {
     /** Drops the steps that cannot be taken, and the faults that are not on offer. */
     public static WrittenOrder asFarAsItFits(List<Schedule.Turn> turns, List<String> actors) {
         return new WrittenOrder(turns, actors, false);
+    }
+
+    /** With a cut, the actors do not finish. */
+    public WrittenOrder endingIn(@Nullable Cut last) {
+        cut = last;
+        return this;
+    }
+
+    @Override
+    public Optional<Cut> cutAt(Offer offer) {
+        return cut == null || hasStepsLeft(offer) ? Optional.empty() : Optional.of(cut);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.lockstep.harness.Step;
 import dev.lockstep.harness.Trace;
 import dev.lockstep.harness.internal.driver.Dialect;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The trace of a run up to some step.
@@ -21,11 +22,12 @@ public record RecordedTrace(
         List<Remark> remarks,
         List<Schedule.Turn> moves,
         Dialect dialect,
-        List<LockSpan> locks)
+        List<LockSpan> locks,
+        @Nullable Cut cut)
         implements Trace {
     @Override
     public String schedule() {
-        return Schedule.joining(dialect, moves).toString();
+        return new Schedule(dialect, Schedule.joined(moves), cut).toString();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.trace;
 
 import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.PowerLoss;
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.internal.Terminal;
 import java.time.Duration;
@@ -12,9 +13,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** An order of steps that a person can read and write: {@code prune*7 fork prune:kill fork*}. */
-public record Schedule(Dialect dialect, List<Turn> turns) {
+/**
+ * An order of steps that a person can read and write: {@code prune*7 fork prune:kill fork*}.
+ *
+ * @param cut ends it, if there is one
+ */
+public record Schedule(
+        Dialect dialect, List<Turn> turns, @Nullable Cut cut) {
     /** The length of a turn that lasts until the actor ends or blocks. */
     public static final int ALL = -1;
 
@@ -30,9 +37,12 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
             Dialect.Option.EXITS,
             Dialect.Option.TIMERS,
             Dialect.Option.OUTSIDE,
+            Dialect.Option.FOLDERS,
             Dialect.Option.CLOSES,
             Dialect.Option.PIDS,
-            Dialect.Option.UNFOLDED);
+            Dialect.Option.UNFOLDED,
+            Dialect.Option.POSIX,
+            Dialect.Option.EXT4);
 
     /**
      * Consecutive steps of one task. A turn with any other move than a plain step is one step long.
@@ -57,14 +67,27 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
     public static Schedule parse(String text) {
         Dialect dialect = Dialect.FIRST;
         List<Turn> turns = new ArrayList<>();
+        Cut cut = null;
         for (String word : text.strip().split("\\s+", -1)) {
-            if (word.startsWith("@") && turns.isEmpty()) {
+            if (cut != null) {
+                throw new IllegalArgumentException("Nothing can follow " + Cut.WORD + " in a schedule");
+            } else if (word.toLowerCase(Locale.ROOT).startsWith(Cut.WORD)) {
+                cut = Cut.parse(word);
+            } else if (word.startsWith("@") && turns.isEmpty()) {
                 dialect = amended(dialect, word);
             } else if (!word.isEmpty()) {
                 turns.add(parseTurn(word));
             }
         }
-        return new Schedule(dialect, turns);
+        if (cut == null) {
+            return new Schedule(dialect, turns, null);
+        }
+        // Version 1 had no cuts.
+        return new Schedule(
+                dialect.withVersion(Math.max(2, dialect.version()))
+                        .withPowerLoss(dialect.powerLoss().orElse(PowerLoss.POSIX)),
+                turns,
+                cut);
     }
 
     private static Dialect amended(Dialect dialect, String word) {
@@ -124,7 +147,7 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
     }
 
     /** Joins turns of one step each. A turn of {@link #ALL} steps stands for an actor's last step. */
-    public static Schedule joining(Dialect dialect, List<Turn> steps) {
+    public static List<Turn> joined(List<Turn> steps) {
         List<Turn> turns = new ArrayList<>();
         for (Turn step : steps) {
             Turn last = turns.isEmpty() ? null : turns.get(turns.size() - 1);
@@ -139,7 +162,7 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
                 turns.add(step);
             }
         }
-        return new Schedule(dialect, turns);
+        return turns;
     }
 
     /** Refuses a name that a schedule could not hold, or could not tell from another. */
@@ -156,7 +179,6 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
 
     @Override
     public String toString() {
-
         return (dialect.version() == 1 ? "" : "@" + dialect.version() + " ")
                 + WRITTEN.stream()
                         .filter(dialect::has)
@@ -165,6 +187,8 @@ public record Schedule(Dialect dialect, List<Turn> turns) {
                 + (dialect.version() == 1 || dialect.stall().equals(Dialect.USUAL_STALL)
                         ? ""
                         : "@stall=" + spell(dialect.stall().toMillis()) + " ")
-                + turns.stream().map(Turn::toString).collect(Collectors.joining(" "));
+                + Stream.concat(turns.stream(), Stream.ofNullable(cut))
+                        .map(Object::toString)
+                        .collect(Collectors.joining(" "));
     }
 }

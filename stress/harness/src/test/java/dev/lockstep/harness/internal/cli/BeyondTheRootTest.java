@@ -121,11 +121,25 @@ class BeyondTheRootTest extends RaceFixture {
     }
 
     @Test
-    void twoActorsMayEnsureOneDirectoryOutsideButNotCompeteForIt() throws IOException {
+    void twoActorsMayEnsureOneDirectoryOutside() throws IOException {
         passes(race(
-                "", "true", "<create x>; mkdir -p $O/c/d; : > $O/c/d/x", "<create y>; mkdir -p $O/c/d; : > $O/c/d/y"));
+                "",
+                ALL_SUCCEED,
+                "<create x>; mkdir -p $O/c/d; : > $O/c/d/x",
+                "<create y>; mkdir -p $O/c/d; : > $O/c/d/y"));
+    }
+
+    @Test
+    void lookingForItAndMakingItAreSteps() throws IOException {
+        String ensure = "<create x>; test -d $O/c || mkdir $O/c";
+
+        assertThat(finds(race("", ALL_SUCCEED, ensure, ensure))).contains("mkdir ../out/c  EEXIST", "@folders");
+    }
+
+    @Test
+    void usingItWithNoLookIsAGap() throws IOException {
         assertThat(hasAGap(
-                        race("", "true", "<create x>; mkdir $O/won 2>&-; true", "<create y>; mkdir $O/won 2>&-; true")))
+                        race("", "true", "<create x>; mkdir $O/won", "<create y>; exec 2>&-; echo > $O/won/y; true")))
                 .contains("/won outside the root");
     }
 }

@@ -77,4 +77,11 @@ class ExamplesTest {
         assertThat(replay("append/race", "a*3 b*3").exits(0).out())
                 .contains("write log", "no finding in this schedule");
     }
+
+    @Test
+    void aSaveWithNoSyncLosesTheFileInAPowerCut() {
+        explore("save/race").exits(0);
+        assertThat(explore("save/race", "--power-loss").exits(1).out()).contains("lost: the data of config");
+        explore("save/fixed", "--power-loss").exits(0);
+    }
 }

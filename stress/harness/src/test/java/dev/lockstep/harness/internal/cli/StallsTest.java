@@ -65,8 +65,7 @@ class StallsTest extends Counting {
         String note =
                 "[ $(($(date +%s) - $(stat -c %Y $R/lease))) -gt 10 ] && word=gone || word=here; echo $word > $R/word";
 
-        finds(race(
-                ": > $R/lease; echo here > $R/word", "! grep gone $O/a.stdout", "cat $R/word", note));
+        finds(race(": > $R/lease; echo here > $R/word", "! grep gone $O/a.stdout", "cat $R/word", note));
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.lockstep.harness.internal.footprint.Footprint;
 import dev.lockstep.harness.internal.run.Choice;
 import dev.lockstep.harness.internal.run.Event;
 import dev.lockstep.harness.internal.run.Offer;
+import dev.lockstep.harness.internal.run.Said;
 import dev.lockstep.harness.internal.trace.Move;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -138,7 +139,8 @@ final class Machine {
             perform(task, instruction, footprint);
         }
         long signature = position + 100L * List.of(Move.STEP, Move.KILL, ERROR).indexOf(choice.move());
-        events.add(new Event(choice, STEP, signature, signature, footprint.build(), offer().tasks(), TIMING));
+        events.add(new Event(
+                choice, STEP, signature, signature, footprint.build(), offer().tasks(), TIMING, Said.NOTHING));
         return events.get(events.size() - 1);
     }
 

@@ -16,6 +16,7 @@ import java.util.Objects;
 /** Decides on the calls that work on an open file. */
 final class DescriptorCalls {
     private static final int MAP_SHARED = 1;
+    private static final int PROT_WRITE = 2;
     private static final int SEEK_CUR = 1;
     private static final int SEEK_END = 2;
     private static final int FICLONE = 0x40049409;
@@ -113,7 +114,14 @@ final class DescriptorCalls {
         int descriptor = call.intAt(4);
         OpenFile file = call.task().descriptors.get(descriptor);
         if (file == null) {
-            return unknown(call, descriptor);
+            String name = nameOf(call, descriptor);
+            return call.hasBit(3, MAP_SHARED)
+                            && call.hasBit(2, PROT_WRITE)
+                            && root.isBeside(name)
+                            && writes.canBeCutShort()
+                    ? new Handling.Unmodelled(
+                            "mapped a file beside the root, and a power cut cannot come between its stores")
+                    : unknown(call, descriptor);
         }
         if (!call.hasBit(3, MAP_SHARED)) {
             return Handling.step(call, file.step(Op.READ, Flag.MAPS));

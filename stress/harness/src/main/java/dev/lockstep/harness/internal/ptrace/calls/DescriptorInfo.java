@@ -13,6 +13,7 @@ public record DescriptorInfo(String text) {
     private static final Pattern POSITION = Pattern.compile("pos:\\s*([0-9]+)");
     private static final Pattern FLAGS = Pattern.compile("flags:\\s*([0-7]+)");
     private static final int O_ACCMODE = 3;
+    private static final int O_APPEND = 0x400;
     private static final int O_CLOEXEC = 0x80000;
 
     public static DescriptorInfo of(Task task, int descriptor, RawFiles files) {
@@ -25,6 +26,10 @@ public record DescriptorInfo(String text) {
 
     boolean isWritable() {
         return (number(FLAGS, 8) & O_ACCMODE) != 0;
+    }
+
+    boolean appends() {
+        return (number(FLAGS, 8) & O_APPEND) != 0;
     }
 
     boolean closesOnExec() {

@@ -23,6 +23,8 @@ final class NamedCalls {
     private static final Set<Op> CHANGES =
             EnumSet.of(Op.CREATE, Op.MKDIR, Op.SYMLINK, Op.DELETE, Op.SETATTR, Op.TRUNCATE);
 
+    private static final Set<Op> ON_FOLDERS = EnumSet.of(Op.MKDIR, Op.STAT, Op.ACCESS);
+
     private final WatchedRoot root;
     private final RawFiles files;
     private final DescriptorCalls descriptors;
@@ -66,7 +68,8 @@ final class NamedCalls {
         if (place.descriptor() >= 0) {
             return descriptors.use(call, op, place.descriptor());
         }
-        if (place.watched()) {
+        if (place.watched()
+                || (ON_FOLDERS.contains(op) && root.isBeside(place.raw()) && writes.isSharedFolder(place.raw()))) {
             return Handling.step(call, place.step(op, flags));
         }
         if (op == Op.READLINK && ProcFiles.holds(place.raw())) {

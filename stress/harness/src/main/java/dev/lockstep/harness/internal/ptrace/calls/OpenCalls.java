@@ -23,6 +23,7 @@ final class OpenCalls {
     private static final int O_EXCL = 0x80;
     private static final int O_TRUNC = 0x200;
     private static final int O_APPEND = 0x400;
+    private static final int O_DSYNC = 0x1000;
     private static final int O_NOFOLLOW = 0x20000;
     private static final int O_PATH = 0x200000;
     private static final int O_TMPFILE = 0x400000;
@@ -90,7 +91,7 @@ final class OpenCalls {
             flags.add(Flag.SINCE_VERSION_2);
         }
         if ((bits & O_TMPFILE) != 0) {
-            flags.retainAll(Set.of(Flag.SINCE_VERSION_2, Flag.WRITABLE));
+            flags.retainAll(Set.of(Flag.SINCE_VERSION_2, Flag.WRITABLE, Flag.DURABLE));
             flags.add(Flag.NAMELESS);
             Operation operation = place.step(Op.ACCESS, flags.toArray(Flag[]::new))
                     .failingOnlyWith(IoError.EIO, IoError.ENOSPC, IoError.EACCES, IoError.EMFILE);
@@ -130,7 +131,8 @@ final class OpenCalls {
                     operation.has(Flag.WRITABLE),
                     operation.version() == 1 && !operation.has(Flag.NAMELESS));
             call.task().descriptors.put((int) result, file);
-            return StepResult.opened(file.handle);
+            file.description.durable = operation.has(Flag.DURABLE);
+            return StepResult.opened(file.handle).reachedAt(call.task().proc("fd/" + result));
         });
     }
 
@@ -147,6 +149,8 @@ final class OpenCalls {
                         Flag.TRUNCATE,
                         O_APPEND,
                         Flag.APPEND,
+                        O_DSYNC,
+                        Flag.DURABLE,
                         O_NOFOLLOW,
                         Flag.NOFOLLOW)
                 .forEach((mask, flag) -> {

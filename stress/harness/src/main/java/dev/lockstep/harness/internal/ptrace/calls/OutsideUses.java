@@ -22,7 +22,6 @@ public final class OutsideUses {
     private final Outside all;
     private final Lives lives;
     private @Nullable Inquiry inquiry;
-    private String foundToExist = "";
 
     /** @param onlyWhetherItLives whether the call can learn no more than that, and which program it runs */
     record Inquiry(Lives.Life life, boolean onlyWhetherItLives) {}
@@ -59,10 +58,7 @@ public final class OutsideUses {
     }
 
     Handling.Follow making(String raw) {
-        return new Handling.Follow(result -> {
-            foundToExist = Errno.EEXIST.is(result) ? raw : "";
-            used(raw, Errno.failed(result) ? Access.LOOK : Access.MAKE);
-        });
+        return new Handling.Follow(result -> used(raw, Errno.failed(result) ? Access.LOOK : Access.MAKE));
     }
 
     /** A call that fails has only looked. */
@@ -72,11 +68,6 @@ public final class OutsideUses {
     }
 
     Handling looking(String raw, Access access) {
-        // One that takes mkdir for a lock gives up, where one that only needs the directory sees whether it is one.
-        if (raw.equals(foundToExist)) {
-            all.contentWith(actor, RawFiles.text(raw));
-        }
-        foundToExist = "";
         used(raw, access);
         return Handling.PASS;
     }

@@ -75,6 +75,19 @@ final class OutsideWrites {
                         .then(result -> outside.changed(file));
     }
 
+    /** Whether the search orders the looks at this name, which is a directory or may become one. */
+    boolean isSharedFolder(String raw) {
+        if (!dialect.get().has(Dialect.Option.FOLDERS)) {
+            return false;
+        }
+        Status file = files.lstat(raw);
+        return file == null || file.isDirectory();
+    }
+
+    boolean canBeCutShort() {
+        return dialect.get().powerLoss().isPresent();
+    }
+
     /** The actor has done something that shows, so its next write is a step again. */
     void somethingElse() {
         beingWritten = null;

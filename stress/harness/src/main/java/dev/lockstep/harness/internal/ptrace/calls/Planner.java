@@ -24,6 +24,7 @@ public final class Planner {
     private final NamedCalls named;
     private final OutsideWrites writes;
     private final DescriptorCalls open;
+    private final SyncCalls syncs;
     private final LockCalls locks;
     private final Releases releases;
     private final OpenCalls opens;
@@ -43,6 +44,7 @@ public final class Planner {
         writes = new OutsideWrites(files, outside, dialect);
 
         open = new DescriptorCalls(root, files, outside, writes);
+        syncs = new SyncCalls(root, files, open);
         handovers = new Handovers(tree, root, files, this::nextHandle, unmodelled);
         named = new NamedCalls(root, files, open, handovers, outside, writes);
         opens = new OpenCalls(root, files, named, this::nextHandle);
@@ -134,10 +136,12 @@ public final class Planner {
                 call.hasBit(4, AT_SYMLINK_FOLLOW)
                         ? named.pairAt(call, Op.LINK, Flag.FOLLOW)
                         : named.pairAt(call, Op.LINK, Flag.NOFOLLOW);
-            case CHMOD, CHOWN, UTIME, UTIMES, SETXATTR, REMOVEXATTR -> named.plain(call, Op.SETATTR);
-            case LCHOWN, LSETXATTR, LREMOVEXATTR -> named.plain(call, Op.SETATTR, Flag.NOFOLLOW);
+            case CHMOD, CHOWN, UTIME, UTIMES -> named.plain(call, Op.SETATTR);
+            case SETXATTR, REMOVEXATTR -> SyncCalls.attribute(call, 1, named.plain(call, Op.SETATTR));
+            case LSETXATTR, LREMOVEXATTR -> SyncCalls.attribute(call, 1, named.plain(call, Op.SETATTR, Flag.NOFOLLOW));
+            case LCHOWN -> named.plain(call, Op.SETATTR, Flag.NOFOLLOW);
             case FCHMODAT, FUTIMESAT -> named.at(call, Op.SETATTR);
-            case SETXATTRAT, REMOVEXATTRAT -> at(call, Op.SETATTR, 2);
+            case SETXATTRAT, REMOVEXATTRAT -> SyncCalls.attribute(call, 3, at(call, Op.SETATTR, 2));
             case FCHMODAT2, UTIMENSAT -> at(call, Op.SETATTR, 3);
             case FCHOWNAT, FILE_SETATTR -> at(call, Op.SETATTR, 4);
             case EXECVE -> programs.exec(call, named.plain(call, Op.READ), CURRENT_DIRECTORY, call.stringAt(0));
@@ -152,12 +156,18 @@ public final class Planner {
         return switch (call.syscall()) {
             case READ, PREAD, READV, PREADV, PREADV2 -> open.use(call, Op.READ, call.intAt(0));
             case LSEEK -> open.seek(call);
-            case WRITE, PWRITE, WRITEV, PWRITEV, PWRITEV2 -> open.use(call, Op.WRITE, call.intAt(0));
+            case WRITE, PWRITE, WRITEV, PWRITEV, PWRITEV2 -> syncs.write(call);
             case FTRUNCATE, FALLOCATE -> open.use(call, Op.TRUNCATE, call.intAt(0));
             case FSTAT, FGETXATTR, FLISTXATTR -> open.use(call, Op.STAT, call.intAt(0));
-            case FCHMOD, FCHOWN, FSETXATTR, FREMOVEXATTR -> open.use(call, Op.SETATTR, call.intAt(0));
+            case FCHMOD, FCHOWN -> open.use(call, Op.SETATTR, call.intAt(0));
+            case FSETXATTR, FREMOVEXATTR -> SyncCalls.attribute(call, 1, open.use(call, Op.SETATTR, call.intAt(0)));
             case GETDENTS, GETDENTS64 -> open.use(call, Op.LIST, call.intAt(0));
-            case FSYNC, FDATASYNC, SYNC_FILE_RANGE, SYNCFS -> open.use(call, Op.SYNC, call.intAt(0));
+            case FSYNC -> syncs.file(call);
+            case FDATASYNC -> syncs.file(call, Flag.DATA_ONLY);
+            case SYNC_FILE_RANGE -> syncs.file(call, Flag.UNPROMISED);
+            case SYNCFS -> syncs.fileSystem(call);
+            case SYNC -> syncs.everything(call);
+            case MSYNC -> syncs.map(call);
             case SENDFILE -> open.copy(call, call.intAt(1), call.intAt(0));
             case SPLICE, COPY_FILE_RANGE -> open.copy(call, call.intAt(0), call.intAt(2));
             case IOCTL -> open.control(call);

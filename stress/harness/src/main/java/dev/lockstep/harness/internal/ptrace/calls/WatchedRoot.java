@@ -61,6 +61,15 @@ public final class WatchedRoot {
         this.files = files;
     }
 
+    String raw() {
+        return root;
+    }
+
+    /** What lies there starts afresh in each schedule, as the root does. */
+    boolean isBeside(String raw) {
+        return raw.startsWith(root.substring(0, root.lastIndexOf('/') + 1));
+    }
+
     boolean contains(String raw) {
         return raw.startsWith(root) && (raw.length() == root.length() || raw.charAt(root.length()) == '/');
     }

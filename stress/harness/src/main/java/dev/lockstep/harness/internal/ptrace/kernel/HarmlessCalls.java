@@ -6,8 +6,8 @@ import java.util.List;
 /** The system calls that cannot reach a file under the root or another actor. Every other call stops an actor. */
 public final class HarmlessCalls {
     private static final List<String> BY_PURPOSE = List.of(
-            // Memory: mprotect, brk, mremap to madvise, mlock, NUMA, protection keys, userfaultfd, mseal.
-            "10 12 25-28 149-152 237-239 256 279 323-325 329-331 447 450 453 462",
+            // Memory: mprotect, brk, mremap, mincore, madvise, mlock, NUMA, protection keys, userfaultfd, mseal.
+            "10 12 25 27 28 149-152 237-239 256 279 323-325 329-331 447 450 453 462",
             // The task's own signals, and pidfd_send_signal, whose descriptor was looked at when it was opened.
             "13-15 34 127 130 131 219 282 289 297 424",
             // Yields, epoll's set-up, and waking a futex by the newer calls.
@@ -25,8 +25,8 @@ public final class HarmlessCalls {
             // Ids, limits, scheduling and other state of the task.
             "39 63 81 95 97-99 102 104-120 122 123 125 126 135 140-148 154 157 158 160 186 203 205 211 251 252",
             "298 302 309 312 314 315 317 444-446 457-459 461",
-            // Advice and questions about a whole file system: fstatfs, sync, readahead, fadvise, cachestat.
-            "138 139 162 187 221 451",
+            // Advice and questions about a whole file system: fstatfs, readahead, fadvise, cachestat.
+            "138 139 187 221 451",
             // Watches until one is added, and queues whose set-up is a gap.
             "207-210 253 255 294 300 333 426 427");
 

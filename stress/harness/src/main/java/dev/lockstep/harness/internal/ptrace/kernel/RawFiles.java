@@ -29,6 +29,10 @@ public final class RawFiles implements AutoCloseable {
             return mode >> 12 == 1;
         }
 
+        public boolean isDirectory() {
+            return mode >> 12 == 4;
+        }
+
         public boolean isExecutableFile() {
             return mode >> 12 == 8 && (mode & 0111) != 0;
         }

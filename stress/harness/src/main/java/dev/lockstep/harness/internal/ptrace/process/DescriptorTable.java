@@ -28,6 +28,14 @@ public final class DescriptorTable {
     /** A map keeps its file open, and its {@code flock} with it. So it has a descriptor too, which no program can name. */
     public record SharedMap(long start, long length, long offset, OpenFile file, int descriptor) {}
 
+    /** The latest map that holds this address. */
+    public @Nullable SharedMap mapAt(long address) {
+        return maps.stream()
+                .filter(each -> address >= each.start() && address - each.start() < each.length())
+                .reduce((earlier, later) -> later)
+                .orElse(null);
+    }
+
     public void map(long start, long length, long offset, OpenFile file) {
         int descriptor = maps.stream().mapToInt(SharedMap::descriptor).min().orElse(FIRST_MAP) - 1;
         maps.add(new SharedMap(start, length, offset, file, descriptor));

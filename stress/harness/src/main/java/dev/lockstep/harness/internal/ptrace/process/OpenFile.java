@@ -34,6 +34,9 @@ public final class OpenFile {
         /** Moves on with each read, and comes back to the same when a program seeks back. */
         public long place;
 
+        /** Whether it was opened with {@code O_SYNC} or {@code O_DSYNC}. */
+        public boolean durable;
+
         /** Set by an injected {@code ENOSPC}, for good. */
         public boolean diskFull;
 
@@ -70,6 +73,7 @@ public final class OpenFile {
 
     public Operation step(Op op, Flag... flags) {
         Operation operation = Operation.onHandle(op, path, handle, flags);
+        operation = op == Op.WRITE && description.durable ? operation.with(Flag.DURABLE) : operation;
         return knownToVersion1 ? operation : operation.with(Flag.SINCE_VERSION_2);
     }
 }
