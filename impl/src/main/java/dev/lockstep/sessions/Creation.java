@@ -43,6 +43,11 @@ final class Creation {
     }
 
     Session create(NewSession draft, FirstEvents firstEvents, List<Path> blobs) throws IOException {
+        String parent = draft.text("parentSessionId");
+        if (SessionDirectory.isId(parent)) {
+            // Its own creation may not have got to its last sync, and a child must not outlast it.
+            PrivateFiles.syncDirectory(root.resolve(parent));
+        }
         SessionDirectory directory = makeDirectory(draft);
         Session session;
         try {
@@ -55,7 +60,6 @@ final class Creation {
             throw e;
         }
         PrivateFiles.syncDirectory(directory.path());
-        PrivateFiles.syncDirectory(root);
         return session;
     }
 
@@ -94,6 +98,9 @@ final class Creation {
         if (!events.isEmpty()) {
             fields.put("lastEventType", events.get(events.size() - 1).type());
         }
+        // The metadata may reach the disk at once, and others may build on the session as soon as it is listed.
+        PrivateFiles.syncDirectory(directory.path());
+        PrivateFiles.syncDirectory(root);
         PrivateFiles.replace(directory.metadata(), MetadataFile.encode(fields));
         return new Session(fields);
     }

@@ -1,14 +1,12 @@
 package dev.lockstep.sessions.jp;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
 import dev.lockstep.sessions.PruneMode;
 import dev.lockstep.sessions.internal.disk.Causes;
 import dev.lockstep.sessions.internal.prune.Ledger;
 import dev.lockstep.sessions.locks.FileLocks;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 
@@ -20,7 +18,7 @@ record Recovery(Stores stores, FileLocks locks, PruneMode mode, Ledger ledger) {
             if (lock.take(stores, id, mode)) {
                 Listing listing = Listing.of(stores);
                 for (Path remains : listing.remains(id)) {
-                    new Removal(stores, mode).finish(remains);
+                    new Removal(stores, mode).finish(remains, new HashSet<>());
                     ledger.warn(
                             verb("removed ", "would remove ") + remains + ", which an earlier prune left half removed");
                 }
@@ -44,7 +42,7 @@ record Recovery(Stores stores, FileLocks locks, PruneMode mode, Ledger ledger) {
             return;
         }
         if (mode == PruneMode.REMOVE) {
-            Files.move(folder, folder.resolveSibling(Long.toString(id)), ATOMIC_MOVE);
+            Removal.unhide(folder, folder.resolveSibling(Long.toString(id)));
         }
         ledger.warn(verb("put back ", "would put back ") + folder + ", which an earlier prune left hidden");
     }

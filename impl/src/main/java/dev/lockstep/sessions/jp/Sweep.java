@@ -12,11 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 
 /** One prune of a workspace. The scan only picks candidates: each is judged again under its lock. */
@@ -32,6 +32,8 @@ final class Sweep {
     private final Instant now;
     private final Removal removal;
     private final Ledger ledger = new Ledger();
+
+    private record Condemned(Conversation conversation, ConversationLock lock, Removal.Remains remains) {}
 
     Sweep(Stores stores, FileLocks locks, PruneMode mode, Instant now) {
         this.stores = stores;
@@ -104,10 +106,11 @@ final class Sweep {
                 return;
             }
             Listing listing = Listing.of(stores);
-            held.forEach((planned, lock) -> {
-                settle(planned, listing, lock);
-                lock.close();
-            });
+            List<Condemned> condemned = new ArrayList<>();
+            held.forEach(
+                    (planned, lock) -> settle(planned, listing, lock).ifPresentOrElse(condemned::add, lock::close));
+            Set<Path> synced = new HashSet<>();
+            condemned.forEach(each -> finish(each, synced));
         } catch (IOException e) {
             held.keySet().forEach(planned -> fail(planned, e));
         } finally {
@@ -131,26 +134,33 @@ final class Sweep {
         return Optional.empty();
     }
 
-    private void settle(Conversation planned, Listing listing, ConversationLock lock) {
+    private Optional<Condemned> settle(Conversation planned, Listing listing, ConversationLock lock) {
         Conversation current = Conversation.read(planned.id(), listing);
         if (current.copies().isEmpty()) {
-            return;
+            return Optional.empty();
         }
         try {
             Optional<String> reason = current.reasonToKeep(now, ActiveConversations.read(stores, listing));
-            if (reason.isPresent()) {
-                keep(current, reason.get());
-                return;
+            Optional<Removal.Remains> remains = reason.isPresent() ? Optional.empty() : removal.begin(current, lock);
+            if (remains.isEmpty()) {
+                keep(current, reason.orElse(OPEN));
             }
-            OptionalLong bytes = removal.remove(current, lock);
-            if (bytes.isEmpty()) {
-                keep(current, OPEN);
-            } else {
-                lock.leaveNothingInTheProject(stores);
-                ledger.removed(current.entry(bytes.getAsLong(), ""));
-            }
+            return remains.map(left -> new Condemned(current, lock, left));
         } catch (IOException e) {
             fail(current, e);
+            return Optional.empty();
+        }
+    }
+
+    private void finish(Condemned condemned, Set<Path> synced) {
+        try (ConversationLock lock = condemned.lock()) {
+            for (Path folder : condemned.remains().folders()) {
+                removal.finish(folder, synced);
+            }
+            lock.leaveNothingInTheProject(stores);
+            ledger.removed(condemned.conversation().entry(condemned.remains().bytes(), ""));
+        } catch (IOException e) {
+            fail(condemned.conversation(), e);
         }
     }
 

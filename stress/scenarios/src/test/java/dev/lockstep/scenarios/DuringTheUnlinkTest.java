@@ -8,9 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.harness.Actor;
 import dev.lockstep.harness.Lockstep;
+import dev.lockstep.harness.Op;
 import dev.lockstep.harness.Scenario;
 import dev.lockstep.harness.Stage;
 import dev.lockstep.harness.Step;
+import dev.lockstep.harness.StepMatcher;
 import dev.lockstep.scenarios.support.Guarantees;
 import dev.lockstep.scenarios.support.Prune;
 import dev.lockstep.scenarios.support.Stores;
@@ -56,6 +58,15 @@ class DuringTheUnlinkTest {
     }
 
     @Test
+    void soIsOneThatReadsOnlyAfterTheLogHasGone(Stage stage) throws IOException {
+        var resume = stage.actor("resume", RESUME.of("old"));
+        resume.runUntil(StepMatcher.anyStep("store/old/{metadata.json,events.jsonl}"));
+
+        assertPruneRemovesEverything();
+        assertThat(resume.finish()).isEqualTo(REMOVED);
+    }
+
+    @Test
     void aCreateUnderIsRefused(Stage stage) throws IOException {
         assertThat(stage.actor("create", CREATE_UNDER.of("old")).finish()).isEqualTo(REMOVED);
 
@@ -76,7 +87,7 @@ class DuringTheUnlinkTest {
     void pruneLetsGoOfTheLeaseBeforeTheDirectoryGoes(Stage stage) {
         int leaseUnlinked = stage.trace().steps().size();
 
-        prune.runUntil(delete("store/old"));
+        prune.runUntil(StepMatcher.step(Op.RENAME, "store/old"));
 
         assertThat(stage.trace().steps().stream().skip(leaseUnlinked).map(Step::text))
                 .as("the lease is released before the directory goes")

@@ -34,7 +34,7 @@ class HinderedPruneTest {
         StoreFiles files = Guarantees.watch(stage, Stores::cluttered);
 
         stage.actor("prune", Prune.REAL)
-                .runUntil(delete("store/old/events.jsonl"))
+                .runUntil(delete("store/old/lease.lock"))
                 .kill();
         stage.actor("dry-run", Prune.DRY).runToExit();
         stage.actor("next-prune", Prune.REAL).runToExit();
@@ -69,7 +69,7 @@ class HinderedPruneTest {
 
         // Permissions do not bind root, so the harness gives the answer that another user would get.
         prune.runThrough(step(Op.STAT, "store/old/session.lock"));
-        prune.runUntil(anyStep("store/old/checkpoints/blobs{,/abc}")).failNext(IoError.EACCES);
+        prune.runUntil(anyStep("store/*old/checkpoints/blobs{,/abc}")).failNext(IoError.EACCES);
         Prune.Report report = prune.finish();
 
         assertThat(files.root().resolve("old/metadata.json"))

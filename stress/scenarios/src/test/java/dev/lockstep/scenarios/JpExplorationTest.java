@@ -7,6 +7,7 @@ import dev.lockstep.harness.Exploration;
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Lockstep;
 import dev.lockstep.harness.Outcome;
+import dev.lockstep.harness.PowerLoss;
 import dev.lockstep.harness.Program;
 import dev.lockstep.harness.State;
 import dev.lockstep.scenarios.support.JpExit;
@@ -15,6 +16,8 @@ import dev.lockstep.scenarios.support.JpTurn;
 import dev.lockstep.scenarios.support.Prune;
 import dev.lockstep.sessions.fixtures.JpFiles;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Locale;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -98,11 +101,7 @@ class JpExplorationTest {
                 .killAtEachStep("prune")
                 .errorAtEachStep("prune", IoError.EIO)
                 .atEnd("a fault surfaces as an IOException", JpExplorationTest::throwsOnlyIoExceptions)
-                .recovery("next-prune", new JpPrune(), state -> {
-                    JpFiles files = new JpFiles(state.root());
-                    assertThat(files.local().resolve("conversations")).isEmptyDirectory();
-                    assertThat(files.user().resolve("conversations")).isEmptyDirectory();
-                })
+                .recovery("next-prune", new JpPrune(), JpExplorationTest::leavesNoConversation)
                 .verify();
     }
 
@@ -126,5 +125,38 @@ class JpExplorationTest {
                     .isTrue();
             assertThat(threw.exception()).isInstanceOf(IOException.class);
         }
+    }
+
+    @Test
+    void theNextPruneFinishesAfterAPowerCut() {
+        explore("power cuts in jp prune")
+                .setup(root -> JpTurn.withExpiredCopies(root, 2))
+                .powerLoss(PowerLoss.POSIX)
+                .recovery("next-prune", new JpPrune(), JpExplorationTest::leavesNoConversation)
+                .verify();
+    }
+
+    @Test
+    void aConversationThatWasPutBackStaysAfterAPowerCut() {
+        explore("power cuts in a jp prune that puts a conversation back")
+                .setup(root -> {
+                    Path user = JpTurn.withExpiredCopies(root, 1).user();
+                    session(user, "terminal", 1);
+                    Files.move(user.resolve("conversations/1-notes"), user.resolve("conversations/.aside-1"));
+                })
+                .powerLoss(PowerLoss.POSIX)
+                .atEnd(
+                        "jp sees it once prune has ended",
+                        state -> assertThat(state.faulted("prune")
+                                        || Files.exists(
+                                                new JpFiles(state.root()).user().resolve("conversations/1")))
+                                .isTrue())
+                .verify();
+    }
+
+    private static void leavesNoConversation(State state) throws IOException {
+        JpFiles files = new JpFiles(state.root());
+        assertThat(files.local().resolve("conversations")).isEmptyDirectory();
+        assertThat(files.user().resolve("conversations")).isEmptyDirectory();
     }
 }

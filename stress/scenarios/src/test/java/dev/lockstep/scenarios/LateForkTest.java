@@ -1,6 +1,5 @@
 package dev.lockstep.scenarios;
 
-import static dev.lockstep.harness.StepMatcher.delete;
 import static dev.lockstep.harness.StepMatcher.lockExclusive;
 import static dev.lockstep.harness.StepMatcher.rename;
 import static dev.lockstep.scenarios.support.Prune.PARENT_OF_KEPT;
@@ -9,8 +8,10 @@ import static dev.lockstep.scenarios.support.Use.Kind.FORK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.harness.Lockstep;
+import dev.lockstep.harness.Op;
 import dev.lockstep.harness.Scenario;
 import dev.lockstep.harness.Stage;
+import dev.lockstep.harness.StepMatcher;
 import dev.lockstep.scenarios.support.Guarantees;
 import dev.lockstep.scenarios.support.Prune;
 import dev.lockstep.scenarios.support.Stores;
@@ -59,7 +60,7 @@ class LateForkTest {
         var prune = stage.actor("prune", Prune.REAL.inBatchesOf(1));
         var fork = stage.actor("fork", FORK.of("parent"));
 
-        prune.runUntil(delete("store/old"));
+        prune.runUntil(StepMatcher.step(Op.RENAME, "store/old"));
         fork.runToExit();
 
         assertThat(prune.finish().removed()).containsExactly("old");

@@ -1,6 +1,5 @@
 package dev.lockstep.scenarios;
 
-import static dev.lockstep.harness.StepMatcher.delete;
 import static dev.lockstep.scenarios.support.Prune.OPEN;
 import static dev.lockstep.scenarios.support.Use.Kind.APPEND;
 import static dev.lockstep.scenarios.support.Use.Kind.CREATE;
@@ -9,9 +8,11 @@ import static dev.lockstep.scenarios.support.Use.Kind.RESUME;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.harness.Lockstep;
+import dev.lockstep.harness.Op;
 import dev.lockstep.harness.Role;
 import dev.lockstep.harness.Scenario;
 import dev.lockstep.harness.Stage;
+import dev.lockstep.harness.StepMatcher;
 import dev.lockstep.scenarios.support.Guarantees;
 import dev.lockstep.scenarios.support.Prune;
 import dev.lockstep.scenarios.support.Stores;
@@ -61,7 +62,7 @@ class LeaseLifetimeTest {
         var prune = stage.actor("prune", Prune.REAL.inBatchesOf(1));
 
         // In batches of one, removal has not come to "parent" yet.
-        prune.runUntil(delete("store/old"));
+        prune.runUntil(StepMatcher.step(Op.RENAME, "store/old"));
         holder.runToExit();
 
         assertThat(prune.finish().kept())

@@ -17,6 +17,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code events.jsonl}. The file only grows or is replaced whole, so a reader needs no lock. */
@@ -45,6 +47,8 @@ public record EventLog(Path file) {
         if (mended.length != bytes.length) {
             // Truncating could hand a reader the start of the torn line and the end of the next one.
             PrivateFiles.replace(file, mended);
+            PrivateFiles.syncDirectory(
+                    Objects.requireNonNull(file.toAbsolutePath().getParent()));
         }
         return events.isEmpty() ? 0 : events.get(events.size() - 1).sequence();
     }
@@ -96,7 +100,7 @@ public record EventLog(Path file) {
     private static byte[] withWholeLastLine(byte[] bytes) {
         int start = startOfLine(bytes, bytes.length);
         if (start == bytes.length) {
-            return bytes;
+            return withoutHoledLastLine(bytes);
         }
         try {
             Json.parseAsZeroDoes(bytes, start, bytes.length - start);
@@ -106,6 +110,14 @@ public record EventLog(Path file) {
         byte[] ended = Arrays.copyOf(bytes, bytes.length + 1);
         ended[bytes.length] = '\n';
         return ended;
+    }
+
+    /** A power cut can keep the end of a long line, and leave zeros in place of an earlier block. No JSON holds one. */
+    private static byte[] withoutHoledLastLine(byte[] bytes) {
+        int start = startOfLine(bytes, Math.max(0, bytes.length - 1));
+        return IntStream.range(start, bytes.length).anyMatch(at -> bytes[at] == 0)
+                ? Arrays.copyOf(bytes, start)
+                : bytes;
     }
 
     private static int startOfLine(byte[] bytes, int end) {

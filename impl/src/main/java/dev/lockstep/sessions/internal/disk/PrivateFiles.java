@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.OpenOption;
@@ -30,11 +31,21 @@ public final class PrivateFiles {
         Files.createDirectory(directory, permissions(directory, "rwx------"));
     }
 
+    /** Makes each missing directory, and syncs its name. */
     public static void createDirectories(Path directory) throws IOException {
-        // createDirectories refuses a link to a directory on Java 17.
-        if (!Files.isDirectory(directory)) {
-            Files.createDirectories(directory, permissions(directory, "rwx------"));
+        Path parent = directory.toAbsolutePath().getParent();
+        if (parent == null || Files.isDirectory(directory)) {
+            return;
         }
+        createDirectories(parent);
+        try {
+            createDirectory(directory);
+        } catch (FileAlreadyExistsException taken) {
+            if (!Files.isDirectory(directory)) {
+                throw taken;
+            }
+        }
+        syncDirectory(parent);
     }
 
     public static void createEmpty(Path file) throws IOException {

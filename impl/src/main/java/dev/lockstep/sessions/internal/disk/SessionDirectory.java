@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where one session's files are. The directory's name is the session's id, whatever its metadata says. */
 public record SessionDirectory(Path path) {
+    private static final String GRAVE = ".lockstep-pruned-";
     private static final Pattern ID = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,127}");
     private static final Pattern GENERATED_ID =
             Pattern.compile("zero_(\\d{4})(\\d\\d)(\\d\\d)(\\d\\d)(\\d\\d)(\\d\\d)_\\d+_\\d+");
@@ -75,5 +76,16 @@ public record SessionDirectory(Path path) {
     /** The metadata's name during removal. It holds the id, so that a rescued copy is not taken for ours. */
     public Path tombstone() {
         return path.resolve("pruned-" + id() + ".json");
+    }
+
+    /** The directory's name while its contents are deleted. It is no id. */
+    public Path grave() {
+        return path.resolveSibling(GRAVE + id());
+    }
+
+    /** Returns the session whose {@link #grave} this is, if it is one. */
+    public @Nullable SessionDirectory buried() {
+        String id = id().startsWith(GRAVE) ? id().substring(GRAVE.length()) : "";
+        return isId(id) ? new SessionDirectory(path.resolveSibling(id)) : null;
     }
 }

@@ -99,6 +99,12 @@ public final class Tree {
         }
     }
 
+    /** Learns that the directory has been renamed, and that these entries had left it. */
+    public void moved(Path from, Path to, Collection<Path> gone) {
+        deepestFirst.removeAll(gone);
+        deepestFirst.replaceAll(entry -> to.resolve(from.relativize(entry)));
+    }
+
     /** Deletes what was found, apart from the given entries. The directory itself stays. */
     public void deleteExcept(Collection<Path> spared) throws IOException {
         for (Path entry : deepestFirst) {

@@ -33,7 +33,7 @@ final class Ancestry {
     }
 
     /** On macOS and Windows a parent named in another letter case is still that parent. */
-    private static String key(String id) {
+    static String key(String id) {
         return id.toLowerCase(Locale.ROOT);
     }
 

@@ -3,6 +3,7 @@ package dev.lockstep.sessions.internal.prune;
 import dev.lockstep.sessions.PruneMode;
 import dev.lockstep.sessions.internal.disk.Causes;
 import dev.lockstep.sessions.internal.disk.Mounts;
+import dev.lockstep.sessions.internal.disk.PrivateFiles;
 import dev.lockstep.sessions.internal.disk.SessionDirectory;
 import dev.lockstep.sessions.internal.disk.Tree;
 import dev.lockstep.sessions.locks.FileLocks;
@@ -10,7 +11,11 @@ import dev.lockstep.sessions.locks.LockKind;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * Candidates whose leases are held together. No child that takes a lease can be under way for any of them, so one
@@ -26,6 +31,8 @@ final class Batch implements AutoCloseable {
     private final Ledger ledger;
     private final Mounts mounts = Mounts.now();
     private final List<Member> members = new ArrayList<>();
+    private final Map<Snapshot, Tree> buried = new LinkedHashMap<>();
+    private final Set<String> parentsOfBuried = new HashSet<>();
 
     Batch(FileLocks locks, PruneMode mode, Survey survey, Ancestry ancestry, Ledger ledger) {
         this.locks = locks;
@@ -62,6 +69,10 @@ final class Batch implements AutoCloseable {
     /** Checks a member for the last time, under both locks, and removes it. */
     void settle(Member member) {
         Snapshot planned = member.session();
+        if (parentsOfBuried.contains(Ancestry.key(planned.id()))) {
+            // Otherwise a power cut could bring the child back and not the parent.
+            deleteBuried();
+        }
         try (Claim lease = member.lease();
                 Claim write = claim(planned.directory().writeLock(), LockKind.WRITE)) {
             if (write.isBusy()) {
@@ -91,14 +102,41 @@ final class Batch implements AutoCloseable {
         SessionDirectory directory = session.directory();
         Tree contents = Tree.under(directory.path(), mounts);
         contents.requireRemovable();
-        if (mode == PruneMode.REMOVE) {
-            if (!lease.isHeld() || !write.isHeld()) {
-                throw new IOException("its lock files were removed by another process");
-            }
-            Removal.remove(directory, contents, lease, write);
-            survey.forget(session);
+        if (mode == PruneMode.DRY_RUN) {
+            ledger.removed(session.entry(contents.bytes(), ""));
+            return;
         }
-        ledger.removed(session.entry(contents.bytes(), ""));
+        if (!lease.isHeld() || !write.isHeld()) {
+            throw new IOException("its lock files were removed by another process");
+        }
+        Removal.bury(directory, lease, write);
+        contents.moved(
+                directory.path(),
+                directory.grave(),
+                List.of(directory.metadata(), directory.lease(), directory.writeLock()));
+        survey.buried(session);
+        buried.put(session, contents);
+        session.parents().forEach(parent -> parentsOfBuried.add(Ancestry.key(parent)));
+    }
+
+    private void deleteBuried() {
+        boolean isSynced = false;
+        for (Map.Entry<Snapshot, Tree> grave : buried.entrySet()) {
+            Snapshot session = grave.getKey();
+            try {
+                if (!isSynced) {
+                    PrivateFiles.syncDirectory(survey.root());
+                    isSynced = true;
+                }
+                Removal.deleteGrave(session.directory(), grave.getValue());
+                ledger.removed(session.entry(grave.getValue().bytes(), ""));
+            } catch (IOException e) {
+                ancestry.keepAncestorsOf(session);
+                ledger.failed(session.entry(Tree.bytesUnder(session.directory().grave(), mounts), Causes.describe(e)));
+            }
+        }
+        buried.clear();
+        parentsOfBuried.clear();
     }
 
     private void keep(Snapshot session, String reason) {
@@ -118,5 +156,6 @@ final class Batch implements AutoCloseable {
     @Override
     public void close() {
         members.forEach(member -> member.lease().close());
+        deleteBuried();
     }
 }

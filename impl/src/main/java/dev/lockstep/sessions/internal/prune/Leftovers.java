@@ -4,6 +4,7 @@ import dev.lockstep.sessions.PruneMode;
 import dev.lockstep.sessions.internal.disk.Causes;
 import dev.lockstep.sessions.internal.disk.Disk;
 import dev.lockstep.sessions.internal.disk.Mounts;
+import dev.lockstep.sessions.internal.disk.PrivateFiles;
 import dev.lockstep.sessions.internal.disk.SessionDirectory;
 import dev.lockstep.sessions.internal.disk.Tree;
 import dev.lockstep.sessions.locks.FileLocks;
@@ -16,6 +17,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Directories with no metadata. Only those that provably hold nobody's data go.
@@ -35,13 +37,15 @@ record Leftovers(FileLocks locks, PruneMode mode, Ledger ledger, Instant now, bo
             return;
         }
         try {
-            if (entries.contains(directory.metadata())) {
+            SessionDirectory buried = directory.buried();
+            if (buried != null) {
+                finish(buried, directory.path());
+            } else if (entries.contains(directory.metadata())) {
                 return;
-            }
-            if (!SessionDirectory.isId(directory.id())) {
+            } else if (!SessionDirectory.isId(directory.id())) {
                 leave(directory, "it has no metadata.json");
             } else if (entries.contains(directory.tombstone())) {
-                finish(directory);
+                finish(directory, directory.path());
             } else if (holdsOnlyLockFiles(directory, entries)) {
                 reclaimIfAbandoned(directory, entries);
             } else {
@@ -52,11 +56,17 @@ record Leftovers(FileLocks locks, PruneMode mode, Ledger ledger, Instant now, bo
         }
     }
 
-    private void finish(SessionDirectory directory) throws IOException {
-        Tree contents = Tree.under(directory.path());
+    private void finish(SessionDirectory directory, Path remains) throws IOException {
+        Tree contents = Tree.under(remains);
         contents.requireRemovable();
         if (mode == PruneMode.REMOVE) {
-            Removal.finish(directory, contents);
+            if (!remains.equals(directory.grave())) {
+                Removal.moveToGrave(directory);
+                contents.moved(remains, directory.grave(), List.of());
+            }
+            PrivateFiles.syncDirectory(
+                    Objects.requireNonNull(remains.toAbsolutePath().getParent()));
+            Removal.deleteGrave(directory, contents);
         }
         announce(directory, "which an earlier prune left half removed");
     }

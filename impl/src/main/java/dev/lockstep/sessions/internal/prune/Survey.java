@@ -32,7 +32,7 @@ final class Survey {
      * What one look found.
      *
      * @param linked links in place of sessions, which are left alone and still need their parents
-     * @param bare directories with no metadata
+     * @param bare directories with no metadata, and graves
      * @param unreadable causes by session id, for sessions whose parents are therefore unknown
      */
     record Findings(
@@ -47,7 +47,9 @@ final class Survey {
                             .anyMatch(session -> session.damage() == null
                                     || session.directory().hasGeneratedId())
                     || bare.stream()
-                            .anyMatch(directory -> directory.hasGeneratedId() || Files.exists(directory.tombstone()));
+                            .anyMatch(directory -> directory.hasGeneratedId()
+                                    || directory.buried() != null
+                                    || Files.exists(directory.tombstone()));
         }
     }
 
@@ -91,7 +93,7 @@ final class Survey {
             }
             return;
         }
-        Snapshot session = Snapshot.take(directory);
+        Snapshot session = directory.buried() == null ? Snapshot.take(directory) : null;
         if (session == null) {
             findings.bare().add(directory);
         } else {
@@ -108,5 +110,15 @@ final class Survey {
     /** Makes the next look read whatever takes a removed session's name. */
     void forget(Snapshot session) {
         read.remove(session.directory().path());
+    }
+
+    /** The same, and spares that look the grave. */
+    void buried(Snapshot session) {
+        forget(session);
+        read.add(session.directory().grave());
+    }
+
+    Path root() {
+        return root;
     }
 }

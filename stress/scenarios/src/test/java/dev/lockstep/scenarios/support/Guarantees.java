@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** G1 to G8, checked after every step against the disk, the trace and what the actors noted. */
+/** G1 to G9, checked after every step against the disk, the trace and what the actors noted. */
 public final class Guarantees {
     /** The store is one folder of the stage, so that there is an outside for G8 to watch. */
     public static final String STORE = "store";
@@ -40,6 +40,8 @@ public final class Guarantees {
 
     private final Set<String> ended = new HashSet<>();
 
+    private boolean afterTheCut;
+
     private Guarantees() {}
 
     public static Path store(Path stageRoot) {
@@ -50,7 +52,7 @@ public final class Guarantees {
     public static StoreFiles watch(Stage stage, Contents contents) throws IOException {
         Guarantees guarantees = new Guarantees();
         StoreFiles files = guarantees.prepare(stage.root(), contents);
-        stage.afterEachStep("G1 to G8", guarantees::check);
+        stage.afterEachStep("G1 to G9", guarantees::check);
         return files;
     }
 
@@ -60,7 +62,7 @@ public final class Guarantees {
                 .fixture(scene -> {
                     Guarantees guarantees = new Guarantees();
                     guarantees.prepare(scene.root(), contents);
-                    scene.afterEachStep("G1 to G8", guarantees::check);
+                    scene.afterEachStep("G1 to G9", guarantees::check);
                 })
                 // G5 is about one session at a time, and not about its lock files.
                 .throughEveryStateOfEach(STORE + "/*", "**.lock");
@@ -76,6 +78,10 @@ public final class Guarantees {
     }
 
     private void check(State state) throws IOException {
+        if (state.powerWasCut() && !afterTheCut) {
+            checkWhatTheCutLeft(state);
+            return;
+        }
         Step step = state.lastStep().orElseThrow();
         if (step.op() == Op.EXIT || step.op() == Op.KILL) {
             ended.add(step.actor());
@@ -93,6 +99,26 @@ public final class Guarantees {
                 !step.changedDisk() || !state.trace().noted(step.actor(), DRY_RUN),
                 "G6: a dry run did %s",
                 step.text());
+    }
+
+    /** G9: what was promised before a cut holds after it, and so does what holds of every listed session. */
+    private void checkWhatTheCutLeft(State state) throws IOException {
+        afterTheCut = true;
+        ended.addAll(state.trace().actors());
+        listed = OnDisk.listed(store(state.root()));
+        try {
+            for (Note note : state.trace().notes()) {
+                checkPromise(state, note);
+                String held = note.text().startsWith(HOLDS) ? note.text().substring(HOLDS.length()) : null;
+                require(
+                        held == null || initial.containsKey(held) || listed.containsKey(held),
+                        "the acknowledged session \"%s\" is gone",
+                        held);
+            }
+            listed.forEach(this::checkSession);
+        } catch (AssertionError broken) {
+            throw new AssertionError("G9, " + broken.getMessage(), broken);
+        }
     }
 
     /** Reading the whole store after each change would halve the speed of a search, so that waits for an exit. */

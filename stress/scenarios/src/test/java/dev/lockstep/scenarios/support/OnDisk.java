@@ -3,6 +3,7 @@ package dev.lockstep.scenarios.support;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +32,9 @@ record OnDisk(String parent, boolean copiesItsParent, List<String> events, List<
     }
 
     static void update(Map<String, OnDisk> sessions, Path store, String id) throws IOException {
-        if (store.resolve(id).resolve("metadata.json").toFile().exists()) {
+        // No id begins with a dot.
+        if (!id.startsWith(".")
+                && store.resolve(id).resolve("metadata.json").toFile().exists()) {
             sessions.put(id, read(store.resolve(id), id));
         } else {
             sessions.remove(id);
@@ -52,7 +55,9 @@ record OnDisk(String parent, boolean copiesItsParent, List<String> events, List<
             if (!metadata.path("sessionId").asText().equals(id)) {
                 return damaged("its metadata lacks its id");
             }
-            String log = Files.readString(directory.resolve("events.jsonl"));
+            // A last line with a hole in it is as torn as one with no end.
+            String log = Files.readString(directory.resolve("events.jsonl"))
+                    .replaceFirst("(?m)^[^\\n\\x00]*\\x00.*\\n\\z", "");
             List<String> events = new ArrayList<>();
             JsonNode last = JSON.missingNode();
             for (String line :

@@ -46,7 +46,7 @@ public final class Races {
     }
 
     private static void isTidy(State state) throws IOException {
-        if (state.trace().actors().stream().anyMatch(state::faulted)) {
+        if (state.powerWasCut() || state.trace().actors().stream().anyMatch(state::faulted)) {
             return;
         }
         for (String actor : state.trace().actors()) {
