@@ -11,6 +11,11 @@
     <property name="format" value="dev[./]lockstep[./]sessions"/>
     <property name="message" value="Only the scenarios, the jcstress tests, the benchmarks and the mutations may name the store."/>
   </module>
+  <!-- The harness has to show that an actor's sleep is virtual. -->
+  <module name="SuppressionSingleFilter">
+    <property name="files" value="harness[\\/]fixtures[\\/]Naps\.java$"/>
+    <property name="message" value="^Order events"/>
+  </module>
   <module name="SuppressionSingleFilter">
     <property name="id" value="namesTheStore"/>
     <property name="files" value="[/\\](impl|scenarios|jcstress|bench)[/\\]src[/\\]"/>

@@ -71,6 +71,13 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- A real library that uses java.io, for the harness to step. -->
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-launcher</artifactId>

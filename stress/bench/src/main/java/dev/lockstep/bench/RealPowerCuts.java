@@ -130,7 +130,7 @@ public final class RealPowerCuts implements Callable<Integer> {
                 World world = World.around(directories.root(), VirtualClock.Origin.PRESENT, Deadline.NONE);
                 Run run = new Run(
                         directories,
-                        new RunOptions(false, false, RunOptions.defaultPatience()),
+                        new RunOptions(false, false, false, RunOptions.defaultPatience()),
                         Footprints.Detail.PLAIN,
                         world)) {
             RandomProgram.setUp(directories.root());

@@ -8,6 +8,7 @@ import dev.lockstep.harness.internal.explore.PlanBuilder;
 import dev.lockstep.harness.internal.explore.RequestedReplay;
 import dev.lockstep.harness.internal.explore.Summary;
 import dev.lockstep.harness.internal.footprint.StatesToMeet;
+import dev.lockstep.harness.internal.ptrace.Support;
 import dev.lockstep.harness.internal.results.Reports;
 import dev.lockstep.harness.internal.results.Wording;
 import dev.lockstep.harness.internal.run.Check;
@@ -140,7 +141,7 @@ public final class Exploration {
     }
 
     /**
-     * Sets how long a {@link Shell} actor that could move may be held up in a schedule, as on a machine that swaps. A
+     * Sets how long an actor that could move may be held up in a schedule, as on a machine that swaps. A
      * shorter time-out then fires in some schedule, and a longer one in none. The default is 30 seconds, and zero turns
      * stalls off.
      */
@@ -164,6 +165,24 @@ public final class Exploration {
     /** Starts fresh JVMs for each schedule, as a baseline or for programs that keep static state. */
     public Exploration cold() {
         plan.cold();
+        return this;
+    }
+
+    /**
+     * Runs the JVM actors under the native driver from the start. A search does so by itself once it sees the need, but
+     * it cannot see that of code which calls the system through JNA or the foreign function API.
+     *
+     * @throws UnsupportedOperationException if there is a {@link Shell#obstacle}
+     */
+    public Exploration traced() {
+        Support.require();
+        plan.traced(true);
+        return this;
+    }
+
+    /** Never traces the JVM actors, as on a system without ptrace. What only tracing can step is then a gap. */
+    public Exploration untraced() {
+        plan.traced(false);
         return this;
     }
 

@@ -1,5 +1,7 @@
 package dev.lockstep.harness;
 
+import dev.lockstep.harness.internal.trace.Excerpt;
+
 /**
  * What went wrong in one schedule.
  *
@@ -29,9 +31,9 @@ public record Finding(Kind kind, String message, Trace trace) {
         return trace.schedule();
     }
 
-    /** Returns the message and the trace. */
+    /** Returns the message and the trace. Of a long trace it keeps the steps that can explain a race. */
     @Override
     public String toString() {
-        return message + "\n\n" + trace;
+        return message + "\n\n" + Excerpt.draw(trace, "the finding's trace()");
     }
 }

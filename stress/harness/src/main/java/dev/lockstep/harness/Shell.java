@@ -24,9 +24,7 @@ public final class Shell {
      * @throws UnsupportedOperationException if there is an {@link #obstacle}
      */
     public static Role<Outcome.Exited> command(String command, Path directory) {
-        obstacle().ifPresent(obstacle -> {
-            throw new UnsupportedOperationException(obstacle);
-        });
+        Support.require();
         return Role.drivenBy(NativeActor.driver(command, directory));
     }
 

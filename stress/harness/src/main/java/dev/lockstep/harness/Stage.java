@@ -5,6 +5,7 @@ import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.VirtualClock;
 import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.footprint.Footprints;
+import dev.lockstep.harness.internal.ptrace.Support;
 import dev.lockstep.harness.internal.results.Reports;
 import dev.lockstep.harness.internal.run.Check;
 import dev.lockstep.harness.internal.run.Choice;
@@ -37,8 +38,8 @@ public final class Stage implements AutoCloseable {
 
     private final RunDirectories scratch = RunDirectories.create();
     private final World world = World.around(scratch.root(), VirtualClock.Origin.PRESENT, Deadline.NONE);
-    private final Run run =
-            new Run(scratch, new RunOptions(false, true, RunOptions.defaultPatience()), Footprints.Detail.PLAIN, world);
+    private final Run run = new Run(
+            scratch, new RunOptions(false, true, false, RunOptions.defaultPatience()), Footprints.Detail.PLAIN, world);
     private final List<Check> eachStep = new ArrayList<>();
     private final List<Check> atEnd = new ArrayList<>();
     private final Set<Integer> uncounted = new HashSet<>();
@@ -119,7 +120,7 @@ public final class Stage implements AutoCloseable {
         if (!run.trace().steps().isEmpty()) {
             throw new IllegalStateException("Call powerLoss before the first step");
         }
-        scripted = SCRIPTED.withPowerLoss(model);
+        scripted = scripted.withPowerLoss(model);
         run.speak(scripted);
         return this;
     }
@@ -144,12 +145,33 @@ public final class Stage implements AutoCloseable {
         Check.all(eachStep, run.state());
     }
 
+    /**
+     * Runs the JVM actors under the native driver, so that every file operation under the root is a step however it is
+     * reached, and sleeps take no time. Call it before the first actor starts.
+     *
+     * @throws UnsupportedOperationException if there is a {@link Shell#obstacle}
+     */
+    public Stage traced() {
+        Support.require();
+        if (!run.actors().isEmpty()) {
+            throw new IllegalStateException("Call traced() before the first actor starts");
+        }
+        scripted = scripted.with(Dialect.Option.TRACED);
+        run.speak(scripted);
+        return this;
+    }
+
     /** Takes the steps of a schedule, such as {@code prune*7 fork prune*}, and no others. */
     public void play(String schedule) {
         Schedule written = Schedule.parse(schedule);
         WrittenOrder order = WrittenOrder.exactly(written.turns(), run.actors());
+        boolean traced = scripted.has(Dialect.Option.TRACED);
+        if (written.dialect().has(Dialect.Option.TRACED) && !traced) {
+            throw new IllegalArgumentException("A schedule with @traced needs a stage on which traced() was called");
+        }
+        Dialect dialect = traced ? written.dialect().with(Dialect.Option.TRACED) : written.dialect();
         PowerLoss model = scripted.powerLoss().or(written.dialect()::powerLoss).orElse(null);
-        Dialect spoken = model == null ? written.dialect() : written.dialect().withPowerLoss(model);
+        Dialect spoken = model == null ? dialect : dialect.withPowerLoss(model);
         run.speak(spoken);
         try {
             for (Offer offer = run.offer(Menu.STEPS_ONLY);

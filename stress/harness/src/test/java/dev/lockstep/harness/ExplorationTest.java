@@ -45,6 +45,7 @@ class ExplorationTest {
     @Test
     void anActorThatEscapesTheSteppedFileSystemIsNoPass() {
         Exploration blind = Exploration.named("blind")
+                .untraced()
                 .actor("seen", makes("a"))
                 .actor(
                         "unseen",
@@ -205,8 +206,9 @@ class ExplorationTest {
     }
 
     @Test
-    void aMappedFileMakesTheSearchNotExhaustive() {
+    void aMappedFileMakesAnUntracedSearchNotExhaustive() {
         ExplorationResult result = Exploration.named("map")
+                .untraced()
                 .setup(root -> Files.writeString(root.resolve("file"), "x"))
                 .actor(
                         "mapper",

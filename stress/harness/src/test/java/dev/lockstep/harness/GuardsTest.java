@@ -124,6 +124,7 @@ class GuardsTest {
     void aGapIsToldBeforeTheSecondScheduleAndKeptInTheReport() throws IOException {
         List<String> events = new ArrayList<>();
         Counter.unchecked("early")
+                .untraced()
                 .actor("blind", context -> Files.exists(Path.of(context.root().toString())))
                 .atEnd("count", state -> events.add("schedule"))
                 .progress(events::add)

@@ -108,6 +108,7 @@ class JvmKindsTest {
     @Test
     void anActorThatComparesTimesMakesTheirStepsConflict() {
         Exploration race = Exploration.named("times")
+                .untraced()
                 .setup(root -> Files.setLastModifiedTime(Files.createFile(root.resolve("old")), FileTime.fromMillis(0)))
                 .actor("a", context -> {
                     Path stamp = Files.createFile(context.root().resolve("stamp"));

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What JVM actors do outside the root, where nothing is a step. */
+/** What untraced JVM actors do outside the root, where nothing is a step. */
 class JvmOutsideTest {
     private static final Use READS = file -> Files.readString(file);
     private static final Use LISTS = file -> file.getParent().toFile().list();
@@ -107,7 +107,7 @@ class JvmOutsideTest {
     }
 
     private static List<String> gaps(Exploration exploration) {
-        ExplorationResult result = exploration.progress(line -> {}).run();
+        ExplorationResult result = exploration.untraced().progress(line -> {}).run();
         assertThat(result.finding()).isEmpty();
         return result.gaps();
     }

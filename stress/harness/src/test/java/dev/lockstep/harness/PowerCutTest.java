@@ -43,7 +43,8 @@ class PowerCutTest {
                 power cut after step 3; lost: the data of config (written at step 2, never synced)
                 A sync of draft after step 2 would have saved it.""");
         assertThat(finding.trace().toString())
-                .contains("write draft\n     (lost in the cut)", "(then the power is cut)");
+                .containsPattern("write draft +Saves.java:[0-9]+\n     \\(lost in the cut\\)")
+                .contains("(then the power is cut)");
         assertThat(finding.schedule()).isEqualTo("@2 @posix a*3 @cut=2");
         assertThat(exploration
                         .replay(finding.schedule())

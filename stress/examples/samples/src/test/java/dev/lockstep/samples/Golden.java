@@ -13,8 +13,8 @@ final class Golden {
     private Golden() {}
 
     static void assertMatches(String file, ExplorationResult result) {
-        // Stack frames move with each edit.
-        String shown = result.toString().replaceAll("(?m)^    at .*\n", "");
+        // Stack frames and line numbers move with each edit.
+        String shown = result.toString().replaceAll("(?m)^    at .*\n", "").replaceAll("(?m)(\\.java):[0-9]+$", "$1");
         try (InputStream golden = Golden.class.getResourceAsStream(file)) {
             assertThat(shown).isEqualToNormalizingNewlines(new String(golden.readAllBytes(), UTF_8));
         } catch (IOException e) {

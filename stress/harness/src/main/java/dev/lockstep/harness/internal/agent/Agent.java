@@ -44,6 +44,32 @@ public final class Agent {
     /** A directory was listed. */
     public static final String LISTED = "listings";
 
+    /** A clock is about to be read, or a thread to sleep or to wait with a time-out. */
+    public static final String TIME = "clocks and sleeps";
+
+    /** A thread is about to start. This and the next come with the thread. */
+    public static final String THREAD = "threads";
+
+    public static final String SHUTDOWN_HOOK = "shutdown hooks";
+
+    /** The JVM is about to end, with its exit code. */
+    public static final String HALT = "halts";
+
+    /** A path of the default file system has met one of another, which comes with it. */
+    public static final String OTHER_PATH = "paths of two file systems";
+
+    /** A channel is asked for a map in an arena, which only the JDK's own can give. */
+    public static final String ARENA = "maps in arenas";
+
+    /** A native library is about to be loaded, for the class that comes with it. */
+    public static final String LIBRARY = "native libraries";
+
+    /** Someone asks for a process by its id. */
+    public static final String PROCESS_ID = "process ids";
+
+    /** A {@code Random} has seeded itself. */
+    public static final String RANDOM = "random numbers";
+
     /** The jar has each rewritten class under this prefix and its name. */
     static final String REWRITTEN = "rewritten/";
 
@@ -83,9 +109,13 @@ public final class Agent {
 
     /** Shows the transformer each class that is loaded from now on, and passes on the calls that it adds. */
     public static void watchClasses(ClassFileTransformer transformer, Consumer<Class<?>> initialized) {
+        initializations = initialized;
+        transform(transformer);
+    }
+
+    public static void transform(ClassFileTransformer transformer) {
         Instrumentation current = jvm;
         if (current != null) {
-            initializations = initialized;
             current.addTransformer(transformer);
         }
     }
@@ -109,6 +139,11 @@ public final class Agent {
             member.setAccessible(true);
         }
         return member;
+    }
+
+    /** Is called before each use of time that {@link TimeCalls} has found. */
+    public static void usesTime() {
+        passed(TIME, TIME);
     }
 
     public static void passed(String hook, Object subject) {

@@ -8,6 +8,7 @@ import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.matcher.ElementMatcher;
@@ -20,7 +21,7 @@ final class Hooks {
     private static final String FILE = "java.io.File";
     private static final String CALLS = "sun.nio.fs.UnixNativeDispatcher";
 
-    static final List<Hook> ALL = List.of(
+    private static final List<Hook> OF_FILES = List.of(
             // Each method of java.io that takes a name to the system checks it here first.
             new Hook(FILE, named("isInvalid"), OnFile.class),
             new Hook(FILE, namedOneOf("createNewFile", "delete", "mkdir"), OnFileName.class),
@@ -34,6 +35,14 @@ final class Hooks {
             new Hook("java.io.FileOutputStream", named("open"), OnOutputStream.class),
             new Hook("java.io.RandomAccessFile", named("open"), OnRandomAccess.class),
             new Hook("sun.nio.fs.UnixPath", named("getByteArrayForSysCalls"), OnPath.class),
+            new Hook(
+                    "sun.nio.fs.UnixPath",
+                    namedOneOf("toUnixPath", "startsWith", "endsWith", "equals"),
+                    OnOtherPath.class),
+            new Hook(
+                    "java.nio.file.CopyMoveHelper",
+                    namedOneOf("copyToForeignTarget", "moveToForeignTarget"),
+                    OnTwoPaths.class),
             new Hook(CALLS, named("open"), OnOpen.class),
             new Hook(
                     CALLS,
@@ -45,6 +54,15 @@ final class Hooks {
             new Hook("sun.nio.fs.UnixFileSystemProvider", named("newDirectoryStream"), OnListing.class),
             new Hook("sun.nio.fs.UnixSecureDirectoryStream", named("getName"), OnRelative.class),
             new Hook("java.lang.ProcessBuilder", named("start").and(isPrivate()), OnProcess.class));
+
+    /** JDK 22 added the method. */
+    private static final List<Hook> OF_ARENAS = Runtime.version().feature() < 22
+            ? List.of()
+            : List.of(new Hook("java.nio.channels.FileChannel", named("map").and(takesArguments(4)), OnArena.class));
+
+    static final List<Hook> ALL = Stream.of(OF_FILES, OF_ARENAS, RuntimeHooks.ALL)
+            .flatMap(List::stream)
+            .toList();
 
     record Hook(String type, ElementMatcher<? super MethodDescription> methods, Class<?> advice) {}
 
@@ -140,6 +158,36 @@ final class Hooks {
         @Advice.OnMethodEnter
         static void enter(@Advice.This Object path) {
             Agent.passed(Agent.PATH, path);
+        }
+    }
+
+    static final class OnOtherPath {
+        private OnOtherPath() {}
+
+        @Advice.OnMethodEnter
+        static void enter(@Advice.Origin Class<?> own, @Advice.Argument(0) Object other) {
+            if (!own.isInstance(other) && other instanceof Path) {
+                Agent.passed(Agent.OTHER_PATH, other);
+            }
+        }
+    }
+
+    static final class OnTwoPaths {
+        private OnTwoPaths() {}
+
+        @Advice.OnMethodEnter
+        static void enter(@Advice.Argument(0) Object source, @Advice.Argument(1) Object target) {
+            Agent.passed(Agent.OTHER_PATH, source);
+            Agent.passed(Agent.OTHER_PATH, target);
+        }
+    }
+
+    static final class OnArena {
+        private OnArena() {}
+
+        @Advice.OnMethodEnter
+        static void enter(@Advice.This Object channel) {
+            Agent.passed(Agent.ARENA, channel);
         }
     }
 

@@ -6,6 +6,7 @@ import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.explore.Summary;
 import dev.lockstep.harness.internal.results.Reports;
 import dev.lockstep.harness.internal.results.Wording;
+import dev.lockstep.harness.internal.trace.Excerpt;
 import dev.lockstep.internal.Terminal;
 import dev.lockstep.report.RaceResult;
 import java.util.List;
@@ -18,13 +19,14 @@ record Output(Summary summary, Verdict verdict) {
         String name = summary.plan().name();
         Finding finding = Wording.finding(summary).orElse(null);
         if (finding == null) {
-            return Terminal.plain(trace().map(trace -> Excerpt.draw(trace) + "\n" + replayed())
+            return Terminal.plain(trace().map(trace -> Excerpt.draw(trace, "--json") + "\n" + replayed())
                     .orElse(Wording.pass(summary)));
         }
         String replay = finding.kind() == Finding.Kind.NONDETERMINISM
                 ? ""
                 : "\nReplay: lockstep replay " + shellWord(name) + " --schedule '" + finding.schedule() + "'";
-        return Terminal.plain((finding.message() + "\n\n" + Excerpt.draw(finding.trace()) + replay).stripTrailing());
+        return Terminal.plain(
+                (finding.message() + "\n\n" + Excerpt.draw(finding.trace(), "--json") + replay).stripTrailing());
     }
 
     private String replayed() {

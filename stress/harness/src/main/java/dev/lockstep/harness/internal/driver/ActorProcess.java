@@ -61,6 +61,26 @@ public interface ActorProcess extends AutoCloseable {
         return Stretch.UNEVENTFUL;
     }
 
+    /** Whether the actor's JVM has put off a library's shutdown hook until its own end. */
+    default boolean putOffAHook() {
+        return false;
+    }
+
+    /** Whether the actor has slept or read a clock in real time. */
+    default boolean usedRealTime() {
+        return false;
+    }
+
+    /** Whether the actor has come to a close that is a step only if the dialect {@link Dialect#countsIdleCloses}. */
+    default boolean metIdleClose() {
+        return false;
+    }
+
+    /** Returns the file and line that take the step whose turn it is, or nothing if they are not known. */
+    default String source() {
+        return "";
+    }
+
     /** Says what the steps from now on mean. */
     default void speak(Dialect dialect) {}
 

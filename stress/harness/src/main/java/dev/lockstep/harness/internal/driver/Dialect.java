@@ -44,6 +44,8 @@ public record Dialect(int version, Set<Option> options, Duration stall) {
         POSIX,
         /** It can lose what ext4 may. */
         EXT4,
+        /** JVM actors run under the native driver, and their steps are their system calls. */
+        TRACED,
         /** A script says who moves, and so how long anyone waits. It is never written. */
         SCRIPTED
     }
@@ -68,6 +70,11 @@ public record Dialect(int version, Set<Option> options, Duration stall) {
     /** Whether stalls are bounded and timers are choices. */
     public boolean isPaced() {
         return version > 1 && !has(Option.SCRIPTED);
+    }
+
+    /** Whether a JVM actor that has used a lock takes a step at every close, and not only at those that release one. */
+    public boolean countsIdleCloses() {
+        return !isPaced() || has(Option.CLOSES);
     }
 
     public boolean foldsLoops() {

@@ -14,4 +14,11 @@ import java.time.Duration;
  * @param world is the same for all actors of a schedule
  */
 public record Launch(
-        String name, Path root, Path out, boolean cold, boolean realKill, Duration patience, World world) {}
+        String name,
+        Path root,
+        Path out,
+        boolean cold,
+        boolean realKill,
+        Duration patience,
+        World world,
+        JvmMode jvm) {}

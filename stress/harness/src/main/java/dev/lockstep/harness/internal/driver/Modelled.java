@@ -11,6 +11,12 @@ public enum Modelled {
     STEP_ORDER,
     /** Each process had one id, the same in every schedule. */
     FIXED_IDS,
+    /** A JVM actor slept or read a clock, and could not be traced. */
+    REAL_TIME,
+    /** A JVM took other steps in its first schedule than once its libraries had filled their caches. */
+    WARM_CACHES,
+    /** A library has a shutdown hook, which runs only when a warm JVM ends. */
+    LIBRARY_HOOKS,
     /** A retry loop was taken to have stopped counting. */
     LONG_LOOPS
 }

@@ -32,6 +32,7 @@ public final class VirtualClock implements AutoCloseable {
     private long stamping;
     private int lastChanger = NOBODY;
     private boolean inUse;
+    private boolean hurried;
     private int pace = 1;
 
     /** When a schedule begins. */
@@ -70,6 +71,12 @@ public final class VirtualClock implements AutoCloseable {
     public void runOff() {
         ticks += TimeUnit.SECONDS.toNanos(61);
         pace = 3;
+    }
+
+    /** Makes each change of a file take some milliseconds, so that a loop which changes files until a deadline ends. */
+    public void hurry() {
+        hurried = true;
+        pace = 10;
     }
 
     public long now() {
@@ -119,7 +126,7 @@ public final class VirtualClock implements AutoCloseable {
         if (origin instanceof Origin.Present) {
             files.beforeChange(task);
         }
-        ticks += task == lastChanger ? 0 : pace * MILLISECOND;
+        ticks += task == lastChanger && !hurried ? 0 : pace * MILLISECOND;
         lastChanger = task;
         if (inUse) {
             beginSpan(now);

@@ -5,22 +5,24 @@ import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.footprint.Aspects;
 import dev.lockstep.harness.internal.footprint.Footprint;
 import dev.lockstep.harness.internal.run.Event;
+import dev.lockstep.harness.internal.run.Rereads;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the actors of a schedule did.
  *
- * @param hash covers their steps and exit codes, and whether the check passed
+ * @param hash covers their steps but for {@link Rereads}, their exit codes, and whether the check passed
  * @param end what they wrote and printed, if it did
  */
 record Behaviour(List<Event> events, long hash, @Nullable Aspects end) {
     static Behaviour of(Attempt attempt) {
-        long steps = attempt.events().stream()
-                .filter(Behaviour::counts)
-                .mapToLong(Behaviour::kindOf)
+        long steps = counted(attempt.events())
+                .mapToLong(index -> kindOf(attempt.events().get(index)))
                 .sum();
         List<Object> endings = attempt.endings().stream()
                 .<Object>map(ending -> ending.outcome() instanceof Outcome.Exited exited
@@ -33,8 +35,10 @@ record Behaviour(List<Event> events, long hash, @Nullable Aspects end) {
                 attempt.end() == null ? null : attempt.end().aspects());
     }
 
-    private static boolean counts(Event event) {
-        return event.step().op() != Op.PAUSE;
+    private static IntStream counted(List<Event> events) {
+        BitSet rereads = Rereads.among(events);
+        return IntStream.range(0, events.size())
+                .filter(index -> !rereads.get(index) && events.get(index).step().op() != Op.PAUSE);
     }
 
     static long kindOf(Event event) {
@@ -60,16 +64,14 @@ record Behaviour(List<Event> events, long hash, @Nullable Aspects end) {
 
     Departure from(Behaviour usual) {
         Iterator<Event> expected =
-                usual.events.stream().filter(Behaviour::counts).iterator();
+                counted(usual.events).mapToObj(usual.events::get).iterator();
         long before = 0;
-        for (int index = 0; index < events.size(); index++) {
+        for (int index : counted(events).toArray()) {
             Event event = events.get(index);
-            if (counts(event)) {
-                if (!expected.hasNext() || kindOf(expected.next()) != kindOf(event)) {
-                    return new Departure(index, Footprint.key(before, anyones(event)));
-                }
-                before = anyones(event);
+            if (!expected.hasNext() || kindOf(expected.next()) != kindOf(event)) {
+                return new Departure(index, Footprint.key(before, anyones(event)));
             }
+            before = anyones(event);
         }
         return new Departure(events.size(), before);
     }

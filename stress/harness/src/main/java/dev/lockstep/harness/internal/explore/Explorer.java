@@ -2,6 +2,7 @@ package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.driver.Modelled;
 import dev.lockstep.harness.internal.footprint.StatesToMeet;
@@ -34,6 +35,7 @@ public final class Explorer {
     private static final int RUNS_TO_DIFFER = 8;
 
     private final Plan plan;
+    private final Dialect dialect;
     private final Runner runner;
     private final Trials trials;
     private final Comparison comparison;
@@ -43,26 +45,28 @@ public final class Explorer {
     private BigInteger orders = BigInteger.ZERO;
     private boolean triedEveryCombination = true;
 
-    private Explorer(Plan plan, Runner runner, Progress progress) {
+    private Explorer(Plan plan, Dialect dialect, Runner runner, Progress progress) {
         this.plan = plan;
+        this.dialect = dialect;
         this.runner = runner;
         trials = new Trials(plan, runner, progress);
         comparison = new Comparison(trials);
         probes = new StallProbes(trials);
         cuts = new Cuts(trials, plan.search().bruteForce());
-        lens = Lens.plain(plan.search().dialect());
+        lens = Lens.plain(dialect);
     }
 
     public static Summary search(Plan plan, Progress progress) {
         try (Runner runner = new Runner(plan)) {
-            return new Explorer(plan, runner, progress).search();
+            return Restarts.search(
+                    plan, runner, progress, dialect -> new Explorer(plan, dialect, runner, progress).search());
         }
     }
 
     public static Summary replay(Plan plan, Schedule schedule) {
         long start = System.nanoTime();
         try (Runner runner = new Runner(plan)) {
-            Attempt attempt = runner.run(
+            Attempt attempt = runner.runWithSources(
                     WrittenOrder.exactly(schedule.turns(), plan.actorNames()).endingIn(schedule.cut()),
                     Lens.plain(schedule.dialect()));
             Tally tally = new Tally(plan.actorNames());
@@ -117,10 +121,14 @@ public final class Explorer {
         if (!trials.tally.neverRan().isEmpty() && !trials.tally.hasHopelessActor()) {
             giveEachActorTheFirstTurn();
         }
+        // A finding stands, whatever an actor does in the schedules that shrink it.
+        runner.allowStartingAgain(false);
         Shrinker.Result shrunk = failed == null ? null : Shrinker.shrink(runner, failed);
         List<Gap> gaps = new ArrayList<>(trials.gaps());
         gaps.addAll(trials.tally.neverRan());
         gaps.addAll(failed == null ? trials.tally.vacuity() : List.of());
+        gaps.addAll(failed == null && gaps.isEmpty() ? runner.firstUses.gaps() : List.of());
+        gaps.addAll(failed == null && gaps.isEmpty() ? LibraryHooks.gaps(runner, trials) : List.of());
         return new Summary(
                 plan,
                 trials.schedules(),
@@ -149,10 +157,7 @@ public final class Explorer {
         for (String actor : plan.actorNames()) {
             var first = List.of(new Schedule.Turn(actor, Schedule.ALL, Move.STEP));
             trials.tally.add(
-                    runner.run(
-                            WrittenOrder.asFarAsItFits(first, plan.actorNames()),
-                            Lens.plain(plan.search().dialect())),
-                    false);
+                    runner.run(WrittenOrder.asFarAsItFits(first, plan.actorNames()), Lens.plain(dialect)), false);
         }
     }
 
@@ -282,6 +287,9 @@ public final class Explorer {
                     modelled == Modelled.STALLS
                             ? new Bound.Stalls(search.dialect().stall())
                             : new Bound.Granularity(modelled));
+        }
+        if (runner.firstUses.wereLeftOut()) {
+            bounds.add(new Bound.Granularity(Modelled.WARM_CACHES));
         }
         if (search.bruteForce()) {
             bounds.remove(new Bound.Granularity(Modelled.STEP_ORDER));

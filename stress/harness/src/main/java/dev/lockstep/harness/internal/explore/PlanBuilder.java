@@ -30,6 +30,7 @@ public final class PlanBuilder {
     private boolean countOrders;
     private boolean cold;
     private boolean realKills;
+    private boolean mayTrace = true;
     private Duration patience = RunOptions.defaultPatience();
     private long maxSchedules = Long.MAX_VALUE;
     private @Nullable Duration time;
@@ -91,6 +92,11 @@ public final class PlanBuilder {
         cold = true;
     }
 
+    public void traced(boolean always) {
+        mayTrace = always;
+        dialect = always ? dialect.with(Dialect.Option.TRACED) : dialect.without(Dialect.Option.TRACED);
+    }
+
     public void realKills() {
         realKills = true;
     }
@@ -142,7 +148,7 @@ public final class PlanBuilder {
                 new Plan.Search(preemptions, seed, bruteForce, countOrders, dialect),
                 moves,
                 states,
-                new RunOptions(cold, realKills, patience),
+                new RunOptions(cold, realKills, mayTrace, patience),
                 new Plan.Budget(maxSchedules, time, maxSteps, timeEndsSchedules, seed == null && !acceptUnfinished));
     }
 

@@ -10,4 +10,7 @@ public interface Progress {
 
     /** Is called when a gap is first met. */
     void met(Gap gap);
+
+    /** The search starts again, with its JVM actors traced. */
+    default void tracing(String reason) {}
 }

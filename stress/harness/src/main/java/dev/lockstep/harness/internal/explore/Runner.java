@@ -39,6 +39,8 @@ final class Runner implements AutoCloseable {
     /** However short the budget, the first schedule gets this long. */
     private static final Duration LEAST_FOR_THE_FIRST = Duration.ofSeconds(5);
 
+    final FirstUses firstUses = new FirstUses();
+
     private final Plan plan;
     private final RunDirectories directories = RunDirectories.create();
     private final VirtualClock.Origin origin;
@@ -46,11 +48,14 @@ final class Runner implements AutoCloseable {
     private final long start = System.nanoTime();
     private Duration allowed;
     private boolean isFirst = true;
+    private boolean mayStartAgain;
 
     private enum Twist {
         NONE,
         BOUNDLESS_STALLS,
-        OTHER_TIMES
+        OTHER_TIMES,
+        SOURCES,
+        JVMS_END
     }
 
     Runner(Plan plan) {
@@ -71,8 +76,28 @@ final class Runner implements AutoCloseable {
         allowed = Collections.max(List.of(allowed, more.plusNanos(System.nanoTime() - start)));
     }
 
+    /** When the search began, by {@link System#nanoTime}. */
+    long start() {
+        return start;
+    }
+
+    /** Says whether a schedule may end in {@link StartAgain}. */
+    void allowStartingAgain(boolean allowed) {
+        mayStartAgain = allowed;
+    }
+
+    /** Runs a schedule whose trace names the line of each step. */
+    Attempt runWithSources(Strategy strategy, Lens lens) {
+        return run(strategy, lens, Twist.SOURCES);
+    }
+
     Attempt run(Strategy strategy, Lens lens) {
         return run(strategy, lens, Twist.NONE);
+    }
+
+    /** Runs a schedule in which each warm JVM ends with its actor. */
+    Attempt runEndingJvms(Strategy strategy, Lens lens) {
+        return run(strategy, lens, Twist.JVMS_END);
     }
 
     /** Runs a schedule in which each stall is as long as one can be. */
@@ -100,9 +125,18 @@ final class Runner implements AutoCloseable {
                 run.stallWithoutBound();
             } else if (twist == Twist.OTHER_TIMES) {
                 world.clock().runOff();
+            } else if (twist == Twist.SOURCES) {
+                run.nameSources();
+            } else if (twist == Twist.JVMS_END) {
+                run.endJvms();
+            }
+            if (mayStartAgain) {
+                run.allowStartingAgain();
             }
             run.rememberLoopsIn(loopGivesUp);
-            return new OneSchedule(run, world, lens).attempt(strategy);
+            Attempt attempt = new OneSchedule(run, world, lens).attempt(strategy);
+            firstUses.add(attempt);
+            return attempt;
         }
     }
 
@@ -186,6 +220,9 @@ final class Runner implements AutoCloseable {
             Offer offer = run.offer(lens.menu());
             for (; !offer.isEmpty() && strategy.cutAt(offer).isEmpty(); offer = run.offer(lens.menu())) {
                 checkLength(events.size());
+                if (firstUses.wantsToHurry(events.size())) {
+                    world.clock().hurry();
+                }
                 Event event = run.take(strategy.choose(offer));
                 events.add(event);
                 strategy.took(event);
@@ -245,7 +282,7 @@ final class Runner implements AutoCloseable {
                 throw new Trouble(
                         Finding.Kind.ENDLESS,
                         "Endless: the actors had not finished after " + steps
-                                + " steps. A loop is folded only if it changes nothing, and in a native actor.");
+                                + " steps. A loop is folded only if it changes nothing, and under the native driver.");
             }
         }
     }

@@ -59,19 +59,26 @@ final class Shrinker {
 
     private Result shrink() {
         runner.allow(AFTER_THE_BUDGET);
-        Attempt again = runner.run(best.again(), lens);
+        Attempt again = runner.runWithSources(best.again(), lens);
         boolean repeats = trouble.isLike(again.trouble());
-        if (repeats && best.trace().cut() != null) {
-            loseLess(best.trace().cut());
-            shortenStall();
-            sortListings();
-        } else if (repeats) {
-            joinTurns();
-            if (searchSmallerBounds()) {
+        if (repeats) {
+            Attempt first = best;
+            if (best.trace().cut() != null) {
+                loseLess(best.trace().cut());
+            } else {
                 joinTurns();
+                if (searchSmallerBounds()) {
+                    joinTurns();
+                }
             }
             shortenStall();
             sortListings();
+            Attempt named = best.equals(first) ? again : runner.runWithSources(best.again(), best.lens());
+            best = trouble.isLike(named.trouble())
+                            && named.trace().steps().size()
+                                    == best.trace().steps().size()
+                    ? named
+                    : best;
         }
         Finding finding = requireNonNull(best.finding());
         Pacing pacing = best.pacing();

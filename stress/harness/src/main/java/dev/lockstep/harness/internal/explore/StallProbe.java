@@ -6,6 +6,7 @@ import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.footprint.Mark;
 import dev.lockstep.harness.internal.run.Event;
 import dev.lockstep.harness.internal.run.Pacing;
+import dev.lockstep.harness.internal.run.Rereads;
 import dev.lockstep.harness.internal.run.Sensitivity;
 import dev.lockstep.harness.internal.search.Causality;
 import dev.lockstep.harness.internal.search.Reorderings;
@@ -13,8 +14,11 @@ import dev.lockstep.harness.internal.search.WrittenOrder;
 import dev.lockstep.harness.internal.trace.Move;
 import dev.lockstep.harness.internal.trace.Schedule;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -41,10 +45,12 @@ final class StallProbe {
     private final List<Integer> candidates = new ArrayList<>();
     private final Set<Integer> clockReaders = new HashSet<>();
     private final Set<Integer> settled = new HashSet<>();
+    private final Map<Integer, Long> rereads = new HashMap<>();
     private final Lessons lessons;
     private final Lens probing;
     private Lens needed;
     private @Nullable Behaviour usual;
+    private boolean placesHaveShifted;
 
     /**
      * What the probes of one search have learnt.
@@ -69,6 +75,7 @@ final class StallProbe {
                 .filter(index -> !events.get(index).step().actor().equals(actor))
                 .boxed()
                 .toList();
+        BitSet again = Rereads.among(events);
         for (int index : new Reorderings(Causality.of(events)).completing(ofOthers)) {
             Event event = events.get(index);
             String mover = event.step().actor();
@@ -81,6 +88,9 @@ final class StallProbe {
             }
             if (event.timing().timely()) {
                 clockReaders.add(turns.size());
+            }
+            if (again.get(index)) {
+                rereads.put(turns.size(), event.timing().subject());
             }
             boolean tellsTime = event.timing().timely() || (event.step().changedDisk() && stamps.contains(index));
             boolean isOpen = event.choice().move().equals(Move.STEP)
@@ -138,6 +148,7 @@ final class StallProbe {
         int last = before.isEmpty() ? -1 : before.get(before.size() - 1);
         // A stall does the most just before the reading that decides, so one before a later step makes up for these.
         boolean isCovered = last >= 0
+                && !placesHaveShifted
                 && stalled.events().stream()
                         .limit(departure.index())
                         .skip(last + 1L)
@@ -217,8 +228,9 @@ final class StallProbe {
         List<Schedule.Turn> stalling = new ArrayList<>(turns);
         places.forEach(
                 place -> stalling.set(place, new Schedule.Turn(turns.get(place).task(), 1, stall)));
-        Attempt stalled = trials.probe(
-                WrittenOrder.asFarAsItFits(stalling, attempt.trace().actors()), probing);
+        var order = new ProbeOrder(stalling, rereads, attempt.trace().actors());
+        Attempt stalled = trials.probe(order, probing);
+        placesHaveShifted |= order.leftSomeOut();
         // A thread that a timer has woken may well take the same steps as before, and in another order.
         needed = needed.speaking(needed.dialect().with(stalled.pacing().wishes().options()));
         return Behaviour.of(stalled);

@@ -3,7 +3,9 @@ package dev.lockstep.harness.internal.explore;
 import dev.lockstep.harness.internal.driver.Modelled;
 import dev.lockstep.harness.internal.footprint.Footprint;
 import dev.lockstep.harness.internal.run.Event;
+import dev.lockstep.harness.internal.run.Rereads;
 import dev.lockstep.harness.internal.trace.Move;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -59,8 +61,12 @@ final class StallProbes {
         boolean hasAClock = attempt.pacing().timelyStarters().contains(actor)
                 || own.stream().anyMatch(event -> event.timing().timely());
         Map<Integer, Long> previous = new HashMap<>();
-        for (Event event : own) {
-            long step = Footprint.key(Behaviour.kindOf(event), hasAClock ? event.trait() : 0);
+        BitSet rereads = Rereads.among(own);
+        for (int index = 0; index < own.size(); index++) {
+            Event event = own.get(index);
+            // To leave out a look that finds a file changed is no longer harmless.
+            long met = rereads.get(index) ? ~event.trait() : event.trait();
+            long step = Footprint.key(Behaviour.kindOf(event), hasAClock ? met : 0);
             pairs.add(Footprint.key(previous.getOrDefault(event.task(), 0L), step));
             previous.put(event.task(), step);
         }

@@ -28,7 +28,7 @@ final class Trials {
     private final Runner runner;
     private final Progress progress;
     private final Set<Gap> gaps = new LinkedHashSet<>();
-    private final long start = System.nanoTime();
+
     private Duration lastReport = Duration.ZERO;
     private @Nullable Moment firstGap;
     private @Nullable Attempt latest;
@@ -212,6 +212,6 @@ final class Trials {
     }
 
     Duration elapsed() {
-        return Duration.ofNanos(System.nanoTime() - start);
+        return Duration.ofNanos(System.nanoTime() - runner.start());
     }
 }

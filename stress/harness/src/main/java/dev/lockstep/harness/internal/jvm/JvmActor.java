@@ -10,20 +10,23 @@ import dev.lockstep.harness.internal.driver.ActorProcess;
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Launch;
 import dev.lockstep.harness.internal.driver.Operation;
+import dev.lockstep.harness.internal.driver.StartAgain;
 import dev.lockstep.harness.internal.driver.StepResult;
+import dev.lockstep.harness.internal.ptrace.Support;
 import dev.lockstep.harness.internal.stepper.Wire;
 import dev.lockstep.harness.internal.worker.Parcel;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One program in one worker, as the harness sees it. */
+/** One program in one untraced worker, as the harness sees it. */
 final class JvmActor implements ActorProcess {
     private final Worker worker;
     private final Launch launch;
+    private final Wire.Job job;
+    private final Runnable giveBack;
     private final boolean fresh;
     private final ClassLoader loader;
     private final List<String> notes = new ArrayList<>();
@@ -34,20 +37,26 @@ final class JvmActor implements ActorProcess {
     private boolean awaited;
     private boolean hasReadTimes;
     private boolean spent;
+    private boolean usedRealTime;
+    private boolean metIdleClose;
+    private boolean putOffAHook;
+    private String source = "";
     private Dialect spoken = Dialect.LATEST;
     private Dialect told = Dialect.LATEST;
 
     /** What the worker had written when it left this actor, after which another may be using it. */
     private @Nullable String finalStderr;
 
-    JvmActor(Worker worker, Launch launch, boolean fresh, ClassLoader loader) {
+    JvmActor(Worker worker, Launch launch, Wire.Job job, ClassLoader loader, Runnable giveBack) {
         this.worker = worker;
         this.launch = launch;
-        this.fresh = fresh;
+        this.job = job;
+        this.giveBack = giveBack;
+        fresh = job.lastJob();
         this.loader = loader;
     }
 
-    void begin(Wire.Job job) {
+    void begin() {
         try {
             worker.expectAnswerWithin(launch.patience());
             job.writeTo(worker.orders);
@@ -91,6 +100,26 @@ final class JvmActor implements ActorProcess {
         return hasReadTimes;
     }
 
+    @Override
+    public boolean usedRealTime() {
+        return usedRealTime;
+    }
+
+    @Override
+    public boolean metIdleClose() {
+        return metIdleClose;
+    }
+
+    @Override
+    public boolean putOffAHook() {
+        return putOffAHook;
+    }
+
+    @Override
+    public String source() {
+        return source;
+    }
+
     private StepResult order(int order) {
         try {
             if (!told.equals(spoken)) {
@@ -122,9 +151,13 @@ final class JvmActor implements ActorProcess {
                     case Wire.SPENT -> spent = true;
                     case Wire.READ_TIMES -> hasReadTimes = true;
                     case Wire.PENDING -> pending = Wire.readOperation(in);
-                    case Wire.RETURNED -> end(Wire.readBytes(in), Outcome.Returned::new);
-                    case Wire.THREW ->
-                        end(Wire.readBytes(in), thrown -> new Outcome.Threw((Throwable) requireNonNull(thrown)));
+                    case Wire.SOURCE -> source = Wire.readText(in);
+                    case Wire.REAL_TIME -> usedRealTime = true;
+                    case Wire.IDLE_CLOSE -> metIdleClose = true;
+                    case Wire.PUT_OFF_A_HOOK -> putOffAHook = true;
+                    case Wire.STRAYED -> worker.hasStrayed = true;
+                    case Wire.RETURNED -> leave(outcomeOf(Wire.RETURNED, Wire.readBytes(in), loader));
+                    case Wire.THREW -> leave(outcomeOf(Wire.THREW, Wire.readBytes(in), loader));
                     case Wire.ABANDONED -> leave(new Outcome.Killed());
                     default -> {
                         worker.kill();
@@ -145,11 +178,14 @@ final class JvmActor implements ActorProcess {
         launch.world().outside().used(launch.name(), use.name(), use.access(), false);
     }
 
-    private void end(byte[] parcel, Function<@Nullable Object, Outcome> asOutcome) {
+    static Outcome outcomeOf(byte kind, byte[] parcel, ClassLoader loader) {
         try {
-            leave(asOutcome.apply(Parcel.unpack(parcel, loader)));
+            Object value = Parcel.unpack(parcel, loader);
+            return kind == Wire.RETURNED
+                    ? new Outcome.Returned(value)
+                    : new Outcome.Threw((Throwable) requireNonNull(value));
         } catch (IOException | ClassNotFoundException e) {
-            leave(new Outcome.Threw(new LinkageError("The test cannot read the actor's result: " + e, e)));
+            return new Outcome.Threw(new LinkageError("The test cannot read the actor's result: " + e, e));
         }
     }
 
@@ -157,40 +193,27 @@ final class JvmActor implements ActorProcess {
         outcome = how;
         if (fresh) {
             worker.awaitExit();
-            if (!(how instanceof Outcome.Killed)) {
-                readLastGaps();
-            }
+
         } else if (spent) {
             worker.kill();
         }
         worker.answered();
         finalStderr = worker.stderr();
         if (worker.isUsable()) {
-            WorkerPool.giveBack(worker);
+            giveBack.run();
         }
     }
 
-    /** Takes what a JVM's shutdown hooks did. */
-    private void readLastGaps() {
-        try {
-            while (worker.answers.available() > 0) {
-                switch (worker.answers.readByte()) {
-                    case Wire.UNMODELLED -> unmodelled.add(Wire.readText(worker.answers));
-                    case Wire.USED_OUTSIDE -> usedOutside(Wire.readUse(worker.answers));
-                    default -> {
-                        return;
-                    }
-                }
-            }
-        } catch (IOException cutShort) {
-            unmodelled.add("its JVM ended in the middle of reporting a gap");
-        }
-    }
-
-    private ActorFailure lost() {
+    private RuntimeException lost() {
         worker.expectAnswerWithin(launch.patience());
         int code = worker.awaitExit();
         leave(new Outcome.Killed());
+        if (code == Wire.LEFT && job.mode().mayStartAgain()) {
+            String why = stderr().lines().reduce("", (earlier, later) -> later);
+            return new StartAgain(
+                    launch.name() + why.replaceFirst("^(it )?", " "),
+                    Support.obstacle().isEmpty());
+        }
         return new ActorFailure(
                 worker.timedOut()
                         ? "hung: it reached no step within " + launch.patience().toMillis() / 1000.0
@@ -260,7 +283,11 @@ final class JvmActor implements ActorProcess {
         if (outcome == null && fresh) {
             destroy();
         } else if (outcome == null) {
-            abandon();
+            try {
+                abandon();
+            } catch (StartAgain afterTheSchedule) {
+                outcome = new Outcome.Killed();
+            }
         }
     }
 }

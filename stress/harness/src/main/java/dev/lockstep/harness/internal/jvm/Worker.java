@@ -9,16 +9,13 @@ import java.io.DataOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.apache.commons.exec.CommandLine;
 import org.apache.commons.exec.ShutdownHookProcessDestroyer;
 import org.apache.commons.exec.launcher.CommandLauncherFactory;
@@ -39,18 +36,18 @@ final class Worker {
         watchdog.start();
     }
 
-    final List<String> classPath;
     final DataInputStream answers;
     final DataOutputStream orders;
-    String lastActor = "";
+
+    /** Whether a program has done what a search would trace it for, so that a pool or a library may be there already. */
+    boolean hasStrayed;
 
     private final Process process;
     private byte[] stderrTail = {};
     private volatile @Nullable Long deadline;
     private volatile boolean timedOut;
 
-    private Worker(List<String> classPath, Process process) {
-        this.classPath = classPath;
+    private Worker(Process process) {
         this.process = process;
         answers = new DataInputStream(process.getInputStream());
         orders = new DataOutputStream(process.getOutputStream());
@@ -61,32 +58,10 @@ final class Worker {
     }
 
     static Worker start(List<String> classPath, List<String> hookOptions) throws IOException {
-        List<String> arguments = new ArrayList<>(List.of(
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Xms16m",
-                "-Xmx256m",
-                // A killed JVM would leave its performance counters in the temporary directory.
-                "-XX:-UsePerfData",
-                // Standard output carries the protocol.
-                "-XX:+DisplayVMOutputToStderr",
-                "-Xlog:disable",
-                "-Xlog:all=warning:stderr",
-                "-ea",
-                "--enable-native-access=ALL-UNNAMED",
-                "-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir"),
-                "-Duser.home=" + System.getProperty("user.home"),
-                "-Djna.tmpdir=" + System.getProperty("jna.tmpdir", System.getProperty("java.io.tmpdir"))));
-        arguments.addAll(hookOptions);
-        Stream.of(System.getProperty("lockstep.jvmOptions", "").split("\\s+"))
-                .filter(option -> !option.isEmpty())
-                .forEach(arguments::add);
-        arguments.addAll(List.of("-cp", String.join(File.pathSeparator, classPath), WorkerMain.class.getName()));
-        CommandLine command = new CommandLine(
-                Path.of(System.getProperty("java.home"), "bin", "java").toFile());
-        command.addArguments(arguments.toArray(String[]::new), false);
-        Worker worker =
-                new Worker(classPath, CommandLauncherFactory.createVMLauncher().exec(command, null));
+        List<String> words = WorkerCommand.of(WorkerMain.class, classPath, hookOptions);
+        CommandLine command = new CommandLine(new File(words.get(0)));
+        command.addArguments(words.stream().skip(1).toArray(String[]::new), false);
+        Worker worker = new Worker(CommandLauncherFactory.createVMLauncher().exec(command, null));
         AT_EXIT.add(worker.process);
         ALIVE.add(worker);
         return worker;

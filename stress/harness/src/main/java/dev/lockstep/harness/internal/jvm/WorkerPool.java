@@ -1,40 +1,39 @@
 package dev.lockstep.harness.internal.jvm;
 
-import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
-/** The idle workers of this JVM, most recently used first. */
-final class WorkerPool {
+/** The idle workers of one kind, most recently used first. */
+final class WorkerPool<W> {
     private static final int MOST_IDLE = 6;
-    private static final Deque<Worker> IDLE = new ArrayDeque<>();
 
-    private WorkerPool() {}
+    private final Deque<Idle<W>> idle = new ArrayDeque<>();
+    private final Consumer<W> end;
 
-    /** Prefers the worker that last ran this actor, since it has that code loaded and compiled. */
-    static synchronized Worker take(List<String> classPath, String actor) throws IOException {
-        Worker chosen = null;
-        for (Worker worker : IDLE) {
-            boolean better = chosen == null || (worker.lastActor.equals(actor) && !chosen.lastActor.equals(actor));
-            if (better && worker.classPath.equals(classPath) && worker.isUsable()) {
-                chosen = worker;
-            }
-        }
-        if (chosen == null) {
-            chosen = Worker.start(classPath);
-        } else {
-            IDLE.remove(chosen);
-            chosen.forgetStderr();
-        }
-        chosen.lastActor = actor;
-        return chosen;
+    private record Idle<W>(W worker, List<String> classPath, String lastActor) {}
+
+    WorkerPool(Consumer<W> end) {
+        this.end = end;
     }
 
-    static synchronized void giveBack(Worker worker) {
-        IDLE.push(worker);
-        if (IDLE.size() > MOST_IDLE) {
-            IDLE.removeLast().kill();
+    /** Prefers the worker that last ran this actor, since it has that code loaded and compiled. */
+    synchronized Optional<W> take(List<String> classPath, String actor, Predicate<W> fits) {
+        Optional<Idle<W>> chosen = idle.stream()
+                .filter(each -> each.classPath().equals(classPath) && fits.test(each.worker()))
+                .min(Comparator.comparing(each -> !each.lastActor().equals(actor)));
+        chosen.ifPresent(idle::remove);
+        return chosen.map(Idle::worker);
+    }
+
+    synchronized void giveBack(W worker, List<String> classPath, String actor) {
+        idle.push(new Idle<>(worker, classPath, actor));
+        if (idle.size() > MOST_IDLE) {
+            end.accept(idle.removeLast().worker());
         }
     }
 }

@@ -12,6 +12,7 @@ import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.SecureDirectoryStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,6 +37,7 @@ final class Listing implements DirectoryStream<Path> {
     private final long handle;
     private final Deque<Path> unread = new ArrayDeque<>();
     private Iterator<Path> real = Collections.emptyIterator();
+    private boolean secure;
     private boolean atEnd;
     private boolean handedOut;
 
@@ -52,10 +54,16 @@ final class Listing implements DirectoryStream<Path> {
     private DirectoryStream<Path> open(Path directory) throws IOException {
         DirectoryStream<Path> stream = Files.newDirectoryStream(SteppedFileSystem.unwrap(directory));
         real = stream.iterator();
+        secure = stream instanceof SecureDirectoryStream && stepper.dialect().version() > 1;
         if (stepper.dialect().listsAtOpen()) {
             read(Long.MAX_VALUE);
         }
         return stream;
+    }
+
+    /** Whether the program would get a {@link SecureDirectoryStream} without us. In version 1 it got none. */
+    boolean isSecure() {
+        return secure;
     }
 
     private boolean read(long bytes) {

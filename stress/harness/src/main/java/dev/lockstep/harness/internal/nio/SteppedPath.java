@@ -118,8 +118,7 @@ final class SteppedPath implements Path {
 
     @Override
     public File toFile() {
-        throw new UnsupportedOperationException(
-                fileSystem.refuse("a java.io.File") + ": use java.nio.file for " + real);
+        return real.toFile();
     }
 
     @Override
@@ -134,7 +133,14 @@ final class SteppedPath implements Path {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof SteppedPath path && real.equals(path.real);
+        // The JDK's own path must not meet a stepped one, which its hook would report.
+        if (other instanceof SteppedPath path) {
+            return real.equals(path.real);
+        }
+        if (real.equals(other)) {
+            fileSystem.stepper.wouldTrace("it compares a plain path with one from its root");
+        }
+        return false;
     }
 
     @Override

@@ -5,6 +5,7 @@ import static dev.lockstep.harness.internal.nio.SteppedFileSystem.unwrap;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.lockstep.harness.Op;
+import dev.lockstep.harness.internal.agent.Escapes;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
 import dev.lockstep.harness.internal.stepper.Stepper;
@@ -24,7 +25,6 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.DosFileAttributeView;
@@ -73,7 +73,7 @@ final class SteppedProvider extends FileSystemProvider {
 
     @Override
     public String getScheme() {
-        return "lockstep";
+        return Escapes.SCHEME;
     }
 
     @Override
@@ -147,7 +147,8 @@ final class SteppedProvider extends FileSystemProvider {
     @Override
     public DirectoryStream<Path> newDirectoryStream(Path directory, DirectoryStream.Filter<? super Path> filter)
             throws IOException {
-        return new Listing(fileSystem, directory, filter);
+        var listing = new Listing(fileSystem, directory, filter);
+        return listing.isSecure() ? new SecureListing(stepper, directory, listing) : listing;
     }
 
     @Override
@@ -184,12 +185,8 @@ final class SteppedProvider extends FileSystemProvider {
 
     @Override
     public void move(Path source, Path target, CopyOption... options) throws IOException {
-        List<CopyOption> chosen = List.of(options);
-        if (chosen.contains(StandardCopyOption.ATOMIC_MOVE) || Transfers.clearTheWayForMove(source, target, chosen)) {
-            stepper.name(
-                    Operation.between(Op.RENAME, text(source), text(target)),
-                    () -> Files.move(unwrap(source), unwrap(target), StandardCopyOption.ATOMIC_MOVE));
-        }
+
+        Transfers.move(stepper, source, target, List.of(options));
     }
 
     @Override
@@ -240,7 +237,7 @@ final class SteppedProvider extends FileSystemProvider {
                     Object answer = stepper.step(opensIt ? stepper.closingItsFile(operation) : operation, call)
                             .orElse(null);
                     if (answer instanceof BasicFileAttributes) {
-                        stepper.readTimes();
+                        stepper.readTimeOf(text(path));
                     }
                     return answer;
                 }));
@@ -262,10 +259,10 @@ final class SteppedProvider extends FileSystemProvider {
             throws IOException {
         A real = stepper.step(on(Op.STAT, path, options), () -> Files.readAttributes(unwrap(path), type, options));
         // Most callers want the kind or the size. The search need not vary the times for those.
-        return type.cast(
-                Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
                     if (method.getReturnType() == FileTime.class) {
-                        stepper.readTimes();
+                        stepper.readTimeOf(text(path));
                     }
                     return call(real, method, arguments).orElse(null);
                 }));
@@ -277,7 +274,7 @@ final class SteppedProvider extends FileSystemProvider {
                 onAttribute(Op.STAT, path, attributes, options),
                 () -> Files.readAttributes(unwrap(path), attributes, options));
         if (values.values().stream().anyMatch(FileTime.class::isInstance)) {
-            stepper.readTimes();
+            stepper.readTimeOf(text(path));
         }
         return values;
     }

@@ -1,10 +1,15 @@
 package dev.lockstep.harness.internal.nio;
 
+import static dev.lockstep.harness.internal.nio.SteppedFileSystem.text;
+import static dev.lockstep.harness.internal.nio.SteppedFileSystem.unwrap;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.lockstep.harness.Op;
+import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.stepper.Stepper;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.CopyOption;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -24,9 +29,43 @@ import java.util.Set;
 final class Transfers {
     private Transfers() {}
 
-    /** Returns false if there is nothing to move. */
-    static boolean clearTheWayForMove(Path source, Path target, List<CopyOption> options) throws IOException {
-        return clearTheWay(Files.readAttributes(source, BasicFileAttributes.class, NOFOLLOW_LINKS), target, options);
+    static void move(Stepper stepper, Path source, Path target, List<CopyOption> options) throws IOException {
+        boolean atomic = options.contains(StandardCopyOption.ATOMIC_MOVE);
+        if (!atomic
+                && !clearTheWay(
+                        Files.readAttributes(source, BasicFileAttributes.class, NOFOLLOW_LINKS), target, options)) {
+            return;
+        }
+        try {
+            stepper.name(
+                    Operation.between(Op.RENAME, text(source), text(target)),
+                    () -> Files.move(unwrap(source), unwrap(target), StandardCopyOption.ATOMIC_MOVE));
+        } catch (AtomicMoveNotSupportedException betweenDevices) {
+            if (atomic) {
+                throw betweenDevices;
+            }
+            copy(stepper, source, target, List.of(StandardCopyOption.COPY_ATTRIBUTES, NOFOLLOW_LINKS));
+            undoingOnFailure(stepper, target, () -> {
+                Files.delete(source);
+                return true;
+            });
+        }
+    }
+
+    /** The JDK removes the target of a transfer that fails, and does not mind if that fails too. */
+    private static void undoingOnFailure(Stepper stepper, Path target, Stepper.Action<?> work) throws IOException {
+        try {
+            work.run();
+        } catch (IOException failure) {
+            try {
+                stepper.step(
+                        SteppedProvider.on(Op.DELETE, target).with(Operation.Flag.SINCE_VERSION_2),
+                        () -> stepper.dialect().version() > 1 && Files.deleteIfExists(unwrap(target)));
+            } catch (IOException alsoFailed) {
+                failure.addSuppressed(alsoFailed);
+            }
+            throw failure;
+        }
     }
 
     static void copy(Stepper stepper, Path source, Path target, List<CopyOption> options) throws IOException {
@@ -50,7 +89,7 @@ final class Transfers {
             try (FileChannel from = FileChannel.open(source);
                     FileChannel to = FileChannel.open(
                             target, Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE), permissions)) {
-                from.transferTo(0, Long.MAX_VALUE, to);
+                undoingOnFailure(stepper, target, () -> from.transferTo(0, Long.MAX_VALUE, to));
             }
         }
         if (kept != null) {

@@ -53,10 +53,12 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
 
     private final ProcessTree tree;
     private final Consumer<String> gaps;
+    private final Lodger lodger;
     private boolean atRest;
     private boolean signalled;
 
-    ActorCalls(TracedShell shell, Launch launch, Consumer<String> gaps) {
+    ActorCalls(TracedShell shell, Launch launch, Lodger lodger, Consumer<String> gaps) {
+        this.lodger = lodger;
         this.gaps = gaps;
         tree = shell.tree;
         files = shell.files;
@@ -74,6 +76,10 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
 
     @Override
     public Handling plan(Call call) {
+        return lodger.plan(call, this::decide);
+    }
+
+    private Handling decide(Call call) {
         Handling futex = memory.futex(call);
         if (futex != null) {
             return futex;
@@ -138,6 +144,9 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
             if (deliverSignals()) {
                 return true;
             }
+        }
+        if (lodger.holdsATask() && lodger.stir(queue.isEmpty() && virtual.timers.isEmpty())) {
+            return true;
         }
         return queue.waiting().stream().anyMatch(waiting -> waiting.call().syscall() == Syscall.EXIT_GROUP)
                 && !replan();
@@ -219,7 +228,12 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
 
     @Override
     public boolean isOver() {
-        return !tree.isAlive();
+        return !tree.isAlive() || lodger.hasLeft();
+    }
+
+    @Override
+    public boolean holdsATask() {
+        return lodger.holdsATask();
     }
 
     @Override

@@ -10,7 +10,6 @@ import dev.lockstep.harness.internal.ptrace.process.ProcessTree;
 import dev.lockstep.harness.internal.ptrace.process.ProcessTree.Event;
 import dev.lockstep.harness.internal.ptrace.process.Task;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +29,6 @@ final class CallQueue {
     private final ProcessTree tree;
     private final Decider decider;
     private final Map<Task, Waiting> waiting = new TreeMap<>(Task.BY_ANCESTRY);
-    private final Map<Task, LongConsumer> returning = new HashMap<>();
 
     record Waiting(Call call, Handling.Step step) {}
 
@@ -126,12 +124,12 @@ final class CallQueue {
         }
         waiting.remove(task);
         if (handling instanceof Handling.Follow follow) {
-            returning.put(task, follow.bookkeeping());
+            task.returning = follow.bookkeeping();
             task.resumeToSyscall();
             return null;
         }
         if (handling instanceof Handling.Swap swap) {
-            returning.put(task, result -> task.set(swap.afterwards().apply(result)));
+            task.returning = result -> task.set(swap.afterwards().apply(result));
             task.set(swap.issued());
             task.resumeToSyscall();
             return null;
@@ -158,7 +156,8 @@ final class CallQueue {
         switch (event.reason()) {
             case CALLING -> calling(task);
             case RETURNED -> {
-                LongConsumer bookkeeping = returning.remove(task);
+                LongConsumer bookkeeping = task.returning;
+                task.returning = null;
                 Registers registers = task.registers();
                 if (bookkeeping != null && registers != null) {
                     bookkeeping.accept(registers.result());
@@ -169,7 +168,7 @@ final class CallQueue {
                 List.copyOf(waiting.keySet()).stream()
                         .filter(other -> other.pid == task.pid)
                         .forEach(this::abandon);
-                returning.remove(task);
+                task.returning = null;
                 decider.executed(task);
                 task.resume();
             }
@@ -215,7 +214,7 @@ final class CallQueue {
     }
 
     private void abandon(Task task) {
-        returning.remove(task);
+        task.returning = null;
         if (waiting.remove(task) != null) {
             decider.abandoned(task);
         }

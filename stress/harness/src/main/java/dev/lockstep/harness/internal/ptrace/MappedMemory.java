@@ -38,6 +38,7 @@ final class MappedMemory {
     private final Consumer<Task> timeOut;
     private final Set<Task> pastTheGate = new HashSet<>();
     private final Map<Task, Wait> waits = new HashMap<>();
+    private boolean residentHasMapped;
 
     /** @param wakes how often the futex had been woken when the wait began */
     private record Wait(long wakes, Optional<Timer> timer) {}
@@ -55,7 +56,10 @@ final class MappedMemory {
      */
     Handling.@Nullable Step gate(Call call) {
         Task task = call.task();
-        boolean needed = !task.descriptors.maps.isEmpty() && isInTheSource(call);
+        boolean mapped = !task.descriptors.maps.isEmpty();
+        residentHasMapped |= mapped && task.lineage.isResident;
+        boolean needed =
+                (task.lineage.isResident ? residentHasMapped : mapped) && !task.isOfRuntime() && isInTheSource(call);
         if (pastTheGate.remove(task) || !needed) {
             return null;
         }
@@ -67,6 +71,11 @@ final class MappedMemory {
                     return StepResult.OK;
                 },
                 true);
+    }
+
+    /** It stays so once it is, since a collector unmaps at another time in each run. */
+    boolean residentHasMapped() {
+        return residentHasMapped;
     }
 
     /** A runtime's threads make other calls in each run, so beside them only what is surely the program's own counts. */

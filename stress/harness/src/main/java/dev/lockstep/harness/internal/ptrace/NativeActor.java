@@ -1,18 +1,10 @@
 package dev.lockstep.harness.internal.ptrace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Outcome;
-import dev.lockstep.harness.internal.driver.ActorFailure;
-import dev.lockstep.harness.internal.driver.ActorProcess;
-import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Driver;
 import dev.lockstep.harness.internal.driver.Launch;
-import dev.lockstep.harness.internal.driver.Operation;
-import dev.lockstep.harness.internal.driver.Pending;
-import dev.lockstep.harness.internal.driver.StepResult;
 import dev.lockstep.harness.internal.driver.Stretch;
 import dev.lockstep.harness.internal.ptrace.kernel.SeccompFilter;
 import dev.lockstep.harness.internal.ptrace.process.ShellCommand;
@@ -22,49 +14,34 @@ import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.TimeoutException;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** A shell command as an actor. It leaves {@code <name>.exit}, {@code .stdout} and {@code .stderr} for checks. */
-public final class NativeActor implements ActorProcess {
+public final class NativeActor extends TreeActor {
     private static final int KILLED_CODE = 128 + 9;
     private static final int OUTCOME_BYTES = 1 << 20;
-    private static final int MESSAGE_BYTES = 2000;
 
-    private final Launch launch;
-    private final TracedShell shell;
-
-    private final TreeStepper stepper;
     private final Printed printed;
-    private final Set<String> everUnmodelled = new HashSet<>();
-    private final List<String> unmodelled = new ArrayList<>();
-    private @Nullable List<Pending> next;
-    private TreeStepper.Turn turn = TreeStepper.Turn.OF_THE_OLDEST;
-    private Stretch stretch = Stretch.UNEVENTFUL;
-    private @Nullable Outcome outcome;
 
     NativeActor(String command, Path directory, Launch launch) {
-        Map<String, String> environment = environment(launch.root(), launch.out());
-        this.launch = launch;
+        super(launch, start(command, directory, launch), Lodger.NONE);
         printed = new Printed(List.of(file(launch, "stdout"), file(launch, "stderr")));
+        for (String kind : List.of("stdout", "stderr", "exit")) {
+            launch.world().outside().output(launch.name(), file(launch, kind).toString());
+        }
+    }
+
+    private static TracedShell start(String command, Path directory, Launch launch) {
+        Map<String, String> environment = environment(launch.root(), launch.out());
         launch.world().clock().use();
-        this.shell = new TracedShell(
+        return new TracedShell(
                 new ShellCommand(command, directory, environment, file(launch, "stdout"), file(launch, "stderr")),
                 SeccompFilter.ACTOR,
                 launch.world().lives().nextTree(),
                 launch.world().deadline());
-        this.stepper = new TreeStepper(shell, launch, this::cannotModel);
-        for (String kind : List.of("stdout", "stderr", "exit")) {
-            launch.world().outside().output(launch.name(), file(launch, kind).toString());
-        }
     }
 
     public static Driver driver(String command, Path directory) {
@@ -77,78 +54,17 @@ public final class NativeActor implements ActorProcess {
     }
 
     @Override
-    public @Nullable Operation pending() {
-        return strands().stream().findFirst().map(Pending::operation).orElse(null);
+    void ended() {
+        int code = shell.tree.exitCode();
+        end(
+                new Outcome.Exited(
+                        code, tail(file(launch, "stdout"), OUTCOME_BYTES), tail(file(launch, "stderr"), OUTCOME_BYTES)),
+                code);
     }
 
     @Override
-    public List<Pending> strands() {
-        if (outcome != null) {
-            return List.of();
-        }
-        if (next == null || !stepper.calls.root.linksAreUnchanged()) {
-            advance(() -> StepResult.OK);
-        }
-        if (requireNonNull(next).isEmpty()) {
-            int code = shell.tree.exitCode();
-            end(
-                    new Outcome.Exited(
-                            code,
-                            tail(file(launch, "stdout"), OUTCOME_BYTES),
-                            tail(file(launch, "stderr"), OUTCOME_BYTES)),
-                    code);
-        }
-        return next;
-    }
-
-    @Override
-    public void speak(Dialect dialect) {
-        stepper.calls.dialect = dialect;
-    }
-
-    @Override
-    public void turnTo(String strand, long horizon, boolean stalled) {
-        turn = new TreeStepper.Turn(strand, horizon, stalled);
-    }
-
-    @Override
-    public StepResult grant() {
-        return step(stepper::grant);
-    }
-
-    @Override
-    public StepResult fail(IoError error) {
-        return step(taken -> stepper.fail(taken, error));
-    }
-
-    @Override
-    public StepResult refuseDeadlock() {
-        return step(stepper::refuseDeadlock);
-    }
-
-    private StepResult step(Function<TreeStepper.Turn, StepResult> step) {
-        if (next == null) {
-            strands();
-        }
+    void beforeStep() {
         printed.mark();
-        TreeStepper.Turn taken = turn;
-        turn = TreeStepper.Turn.OF_THE_OLDEST;
-        return advance(() -> step.apply(taken));
-    }
-
-    @Override
-    public boolean idleUntil(long time) {
-        return advance(() -> stepper.idleUntil(time));
-    }
-
-    @Override
-    public boolean keepsVirtualTime() {
-        return true;
-    }
-
-    @Override
-    public Stretch stretch() {
-        return stretch;
     }
 
     @Override
@@ -185,26 +101,8 @@ public final class NativeActor implements ActorProcess {
     }
 
     @Override
-    public Outcome outcome() {
-        return outcome == null ? new Outcome.Running() : outcome;
-    }
-
-    private synchronized void cannotModel(String what) {
-        if (everUnmodelled.add(what)) {
-            unmodelled.add(what);
-        }
-    }
-
-    @Override
-    public synchronized List<String> takeUnmodelled() {
-        List<String> taken = List.copyOf(unmodelled);
-        unmodelled.clear();
-        return taken;
-    }
-
-    @Override
-    public String stderr() {
-        return tail(file(launch, "stderr"), MESSAGE_BYTES);
+    Path errorFile() {
+        return file(launch, "stderr");
     }
 
     @Override
@@ -213,26 +111,6 @@ public final class NativeActor implements ActorProcess {
 
         if (outcome == null) {
             outcome = new Outcome.Killed();
-        }
-    }
-
-    /** Takes a step and finds the next in one visit to the tracing thread, since a visit costs as much as a step. */
-    private <T> T advance(Supplier<T> step) {
-        try {
-            return shell.call(
-                    () -> {
-                        T result = step.get();
-                        next = stepper.pending();
-                        stretch = stepper.takeStretch();
-                        return result;
-                    },
-                    launch.patience());
-        } catch (TimeoutException e) {
-            shell.close();
-            outcome = new Outcome.Killed();
-            throw new ActorFailure(
-                    e.getMessage() + " with no file operation and no exit. It may be in a loop, have left a"
-                            + " background job, or be waiting on a FIFO, a socket or a lock outside the root.");
         }
     }
 

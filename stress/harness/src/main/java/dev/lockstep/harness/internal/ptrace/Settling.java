@@ -52,6 +52,11 @@ final class Settling {
             return false;
         }
 
+        /** Whether it holds a task that {@link #stir} may set going. */
+        default boolean holdsATask() {
+            return false;
+        }
+
         default void signalled() {}
 
         /** A task has computed for so long, with no call. */
@@ -130,7 +135,7 @@ final class Settling {
         quiescence.restart();
         int looks = 0;
         while (!owner.isOver()) {
-            Event event = queue.isEmpty() && timers.isEmpty() ? tree.await() : tree.poll();
+            Event event = queue.isEmpty() && timers.isEmpty() && !owner.holdsATask() ? tree.await() : tree.poll();
             if (event == null && quiescence.isReached()) {
                 event = tree.poll();
                 if (event == null) {

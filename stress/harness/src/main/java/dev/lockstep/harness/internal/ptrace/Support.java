@@ -14,6 +14,8 @@ import java.util.concurrent.TimeoutException;
 
 /** Finds out once, by tracing a shell, whether the driver works on this machine. */
 public final class Support {
+    private static volatile boolean knownToFail;
+
     private Support() {}
 
     // A class of its own, because the probe runs code of Support on another thread, which would wait for it to load.
@@ -23,7 +25,19 @@ public final class Support {
 
     /** One line that says why native actors cannot run here, if they cannot. */
     public static Optional<String> obstacle() {
+        knownToFail = Answer.OBSTACLE.isPresent();
         return Answer.OBSTACLE;
+    }
+
+    /** Does not probe, which takes time. */
+    public static boolean isKnownToFail() {
+        return knownToFail;
+    }
+
+    public static void require() {
+        obstacle().ifPresent(obstacle -> {
+            throw new UnsupportedOperationException(obstacle);
+        });
     }
 
     static Optional<String> probe(String system, String architecture) {

@@ -39,8 +39,10 @@ final class TreeStepper {
     private static final Operation TIMERS = Operation.gate("for a timer");
 
     final ActorCalls calls;
+    final StepCalls steps;
     private final ProcessTree tree;
-    private final StepCalls steps;
+
+    private final Lodger lodger;
     private final Timers timers;
     private final VirtualClock clock;
     private final Set<Dialect.Option> needs = EnumSet.noneOf(Dialect.Option.class);
@@ -57,10 +59,11 @@ final class TreeStepper {
         static final Turn OF_THE_OLDEST = new Turn(null, Long.MAX_VALUE, false);
     }
 
-    TreeStepper(TracedShell shell, Launch launch, Consumer<String> unmodelled) {
+    TreeStepper(TracedShell shell, Launch launch, Lodger lodger, Consumer<String> unmodelled) {
+        this.lodger = lodger;
         tree = shell.tree;
         clock = launch.world().clock();
-        calls = new ActorCalls(shell, launch, unmodelled);
+        calls = new ActorCalls(shell, launch, lodger, unmodelled);
         steps = new StepCalls(tree, calls, launch.world().lives());
         timers = calls.virtual.timers;
     }
@@ -71,14 +74,15 @@ final class TreeStepper {
             return List.of(new Pending(Pending.FIRST_STRAND, START, timers.now(), false, false));
         }
         started = true;
+        lodger.begin(calls.virtual);
         do {
             calls.settling.settle();
             calls.strands.name(calls.queue.waiting());
-            fireDue(timer -> !timers.isOwn(timer) || turn.stalled());
+            fireDue(timer -> !isOwn(timer) || turn.stalled());
             sleepOn();
         } while (!calls.replan());
         calls.strands.name(calls.queue.waiting());
-        if (!tree.isAlive()) {
+        if (calls.isOver()) {
             return end();
         }
         List<Pending> pending = new ArrayList<>();
@@ -106,7 +110,7 @@ final class TreeStepper {
     /** What a timer that was no choice brings about shows that the search should have had the choice. */
     private void fireDue(Predicate<Timer> wanted) {
         boolean besideOthers = !calls.queue.isEmpty();
-        calls.settling.fireDue(timer -> wanted.test(timer) && !timers.isOwn(timer) && !timer.sendsSignal());
+        calls.settling.fireDue(timer -> wanted.test(timer) && !isOwn(timer) && !timer.sendsSignal());
         if (besideOthers && calls.strands.differFrom(calls.queue.waiting())) {
             needs.add(Dialect.Option.TIMERS);
         }
@@ -115,13 +119,15 @@ final class TreeStepper {
 
     /** A tree with no call waiting has nothing to race, so its time runs on at once. */
     private void sleepOn() {
-        if (!calls.queue.isEmpty() || !tree.isAlive()) {
+        if (!calls.queue.isEmpty()
+                || calls.isOver()
+                || timers.first(this::wakesBesideAMap).isPresent()) {
             return;
         }
         long since = timers.now();
         OptionalLong mapped = calls.memory.bytesBesideThreads();
         boolean woke = calls.settling.passTime(Long.MAX_VALUE, timer -> {
-            slept |= timer.kind == Timer.Kind.SLEEP || timer.kind == Timer.Kind.SIGNAL;
+            slept |= timer.endsASleep();
             return !calls.queue.isEmpty();
         });
         if (!woke) {
@@ -137,17 +143,33 @@ final class TreeStepper {
         slept |= timers.now() - since >= SHORTEST_SURE_SLEEP;
     }
 
+    /**
+     * A step must part what a program does to a map before and after a sleep. A JVM sleeps by the same call with which it
+     * briefly waits for a monitor, so only a wait that lasts until the tree is at rest counts.
+     */
+    private boolean wakesBesideAMap(Timer timer) {
+        return calls.memory.residentHasMapped()
+                && calls.dialect.isPaced()
+                && timer.endsASleep()
+                && !timer.isOfALibrary();
+    }
+
+    private boolean isOwn(Timer timer) {
+        return timers.isOwn(timer) || wakesBesideAMap(timer);
+    }
+
     /** When the timers' own strand can move, if there is one. Version 1 only let a blocked actor's sleeps end. */
     private OptionalLong nextTimer() {
         boolean blocked = calls.queue.waiting().stream()
                 .allMatch(waiting -> calls.refused.contains(waiting.call().task()));
         Optional<Timer> own = timers.first(timer -> timer.deadline < Settling.END_OF_TIME
                 && (calls.dialect.isPaced()
-                        ? timers.isOwn(timer) || (blocked && timer.sendsSignal())
+                        ? isOwn(timer) || (blocked && timer.sendsSignal())
                         : blocked && timer.kind == Timer.Kind.SLEEP));
         if (calls.dialect.has(Dialect.Option.TIMERS)
                 && !futile
-                && tree.tasks().stream().anyMatch(task -> task.lineage.hasThreads)) {
+                && tree.tasks().stream()
+                        .anyMatch(task -> task.lineage.hasThreads && !(task.lineage.isResident && timers.isEmpty()))) {
             return OptionalLong.of(timers.now());
         }
         return own.stream()
@@ -165,7 +187,7 @@ final class TreeStepper {
             futile = !runTimers(taken.horizon());
             return futile ? StepResult.failed("nothing came of it") : StepResult.OK;
         }
-        exited = waiting == null ? !tree.isAlive() : waiting.step().operation().equals(Operation.exit());
+        exited = waiting == null ? calls.isOver() : waiting.step().operation().equals(Operation.exit());
         return waiting == null ? StepResult.OK : steps.grant(waiting);
     }
 
@@ -177,12 +199,17 @@ final class TreeStepper {
         return steps.refuse(requireNonNull(begin(taken)), Errno.EDEADLK);
     }
 
-    /** Returns the call whose turn it is, once the actor's time has caught up with the schedule's. */
-    private @Nullable Waiting begin(Turn taken) {
-        Waiting waiting = calls.queue.waiting().stream()
+    @Nullable
+    Waiting callOf(Turn taken) {
+        return calls.queue.waiting().stream()
                 .filter(each -> taken.strand() == null || calls.strands.of(each).equals(taken.strand()))
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** Returns the call whose turn it is, once the actor's time has caught up with the schedule's. */
+    private @Nullable Waiting begin(Turn taken) {
+        Waiting waiting = callOf(taken);
         turn = taken;
         started = true;
         slept = false;
@@ -196,7 +223,7 @@ final class TreeStepper {
             return null;
         }
         // A signal would take the step away. It comes afterwards, as if during the call.
-        fireDue(timer -> !timer.sendsSignal() && (!timers.isOwn(timer) || taken.stalled()));
+        fireDue(timer -> !timer.sendsSignal() && (!isOwn(timer) || taken.stalled()));
         timers.allowPauses();
 
         return calls.queue.of(stepped);
@@ -205,7 +232,10 @@ final class TreeStepper {
     /** A signal counts even if no call comes of it, since its handler may have set a flag. */
     private boolean runTimers(long horizon) {
         return calls.settling.passTime(
-                horizon, timer -> timer.kind == Timer.Kind.SIGNAL || calls.strands.differFrom(calls.queue.waiting()));
+                horizon,
+                timer -> timer.kind == Timer.Kind.SIGNAL
+                        || wakesBesideAMap(timer)
+                        || calls.strands.differFrom(calls.queue.waiting()));
     }
 
     /** Returns whether any timer is left. */

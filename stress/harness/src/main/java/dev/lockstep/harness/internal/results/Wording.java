@@ -72,6 +72,9 @@ public final class Wording {
                 case DISTINCT_TIMES -> "no ties between file times";
                 case STEP_ORDER -> "end invariants did not see every order of the steps";
                 case MAPS -> "maps at system-call granularity";
+                case REAL_TIME -> "JVM actors in real time, with no stalls";
+                case WARM_CACHES -> "libraries' caches filled by an earlier schedule";
+                case LIBRARY_HOOKS -> "libraries' shutdown hooks run after one schedule only";
                 case FIXED_IDS -> "fixed process ids";
                 case LONG_LOOPS -> "retry loops taken to count to no more than 1000";
                 default -> "threads at file-operation granularity";
@@ -119,6 +122,11 @@ public final class Wording {
             public void searching(long schedules, Duration elapsed, boolean withFaults) {
                 lines.accept(name + ": " + count(schedules, "schedule") + " in " + elapsed.toSeconds() + " s"
                         + (withFaults ? ", now with faults" : ""));
+            }
+
+            @Override
+            public void tracing(String reason) {
+                lines.accept(name + ": starting again under the native driver, since " + reason);
             }
 
             @Override

@@ -15,6 +15,7 @@ import dev.lockstep.harness.internal.footprint.Footprint;
 import dev.lockstep.harness.internal.footprint.Mark;
 import dev.lockstep.harness.internal.footprint.Marks;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** What can be said of a run once no actor can move. */
 public final class Aftermath {
@@ -127,7 +129,11 @@ public final class Aftermath {
         Aspects aspects = new Aspects();
         run.footprints().describeFiles(aspects);
         Map<Integer, Long> byTask = new HashMap<>();
-        events.forEach(event -> byTask.merge(event.task(), event.trait(), Footprint::key));
+        BitSet rereads = Rereads.among(events);
+        IntStream.range(0, events.size())
+                .filter(index -> !rereads.get(index))
+                .mapToObj(events::get)
+                .forEach(event -> byTask.merge(event.task(), event.trait(), Footprint::key));
         long[] steps = new long[run.members.size()];
         byTask.forEach((task, hash) -> steps[run.actorOf(task)] += hash);
         List<Note> notes = run.trace().notes();

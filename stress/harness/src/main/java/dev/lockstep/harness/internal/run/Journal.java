@@ -28,7 +28,9 @@ final class Journal {
     private final List<Schedule.Turn> moves = new ArrayList<>();
     private final List<Remark> remarks = new ArrayList<>();
     private final List<String> columns = new ArrayList<>();
+    private final List<String> sources = new ArrayList<>();
     private int version = 1;
+    private boolean countedIdleClose;
     private boolean hadSortableListing;
     private @Nullable Cut cut;
 
@@ -91,6 +93,7 @@ final class Journal {
 
     Step step(Strand strand, Operation operation, String result, Effect effect) {
         columns.add(strand.next.isTimer() ? strand.member.name : strand.fullName());
+        sources.add(strand.source);
         Step step = preview(strand.member.name, operation, result, effect);
         steps.add(step);
         return step;
@@ -147,6 +150,15 @@ final class Journal {
         version = Math.max(version, spoken.has(Dialect.Option.SCRIPTED) ? 1 : spoken.version());
     }
 
+    /** Version 1 counts such a close, and version 2 only if it says so. */
+    void metIdleClose(Dialect spoken) {
+        if (spoken.countsIdleCloses()) {
+            countedIdleClose = true;
+        } else {
+            needs(spoken);
+        }
+    }
+
     String describe(Operation operation) {
         return preview("", operation, "", Effect.NONE).text();
     }
@@ -167,7 +179,11 @@ final class Journal {
     private Dialect written(Dialect spoken) {
         Dialect powered = hasCut() ? spoken : spoken.withoutPowerLoss();
         Dialect sorted = hadSortableListing ? powered : powered.without(Dialect.Option.UNSORTED);
-        return (version == 1 ? sorted.without(Dialect.Option.UNFOLDED) : sorted).withVersion(version);
+        if (version == 1 && !spoken.has(Dialect.Option.TRACED)) {
+            return sorted.without(Dialect.Option.UNFOLDED).withVersion(1);
+        }
+        return (countedIdleClose ? sorted.with(Dialect.Option.CLOSES) : sorted)
+                .withVersion(Math.max(version, spoken.version()));
     }
 
     RecordedTrace trace(List<String> actors, Dialect spoken, List<LockSpan> locks) {
@@ -175,6 +191,7 @@ final class Journal {
                 actors,
                 List.copyOf(steps),
                 List.copyOf(columns),
+                List.copyOf(sources),
                 List.copyOf(notes),
                 List.copyOf(remarks),
                 List.copyOf(moves),

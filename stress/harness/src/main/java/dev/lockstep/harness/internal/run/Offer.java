@@ -6,6 +6,7 @@ import dev.lockstep.harness.internal.trace.Move;
 import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.IntToLongFunction;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +17,15 @@ import org.jspecify.annotations.Nullable;
  * @param asleep the tasks that have slept, or wait in a loop, so that a switch away from them is no preemption
  * @param taskNamed finds the task that a schedule means by a name, or gives -1
  * @param uncounted a task whose next step the schedule's dialect does not count
+ * @param subjectOf gives the {@link Event.Timing#subject} of a task's next step
  */
-public record Offer(List<Choice> choices, BitSet asleep, ToIntFunction<String> taskNamed, OptionalInt uncounted) {
-    public static final Offer NONE = new Offer(List.of(), new BitSet(), name -> -1, OptionalInt.empty());
+public record Offer(
+        List<Choice> choices,
+        BitSet asleep,
+        ToIntFunction<String> taskNamed,
+        OptionalInt uncounted,
+        IntToLongFunction subjectOf) {
+    public static final Offer NONE = new Offer(List.of(), new BitSet(), name -> -1, OptionalInt.empty(), task -> 0);
 
     public boolean isEmpty() {
         return choices.isEmpty();
@@ -60,6 +67,6 @@ public record Offer(List<Choice> choices, BitSet asleep, ToIntFunction<String> t
     }
 
     public Offer only(List<Choice> some) {
-        return new Offer(some, asleep, taskNamed, uncounted);
+        return new Offer(some, asleep, taskNamed, uncounted, subjectOf);
     }
 }

@@ -9,6 +9,7 @@ import dev.lockstep.harness.internal.driver.CallErrors;
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Driver;
 import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.driver.JvmMode;
 import dev.lockstep.harness.internal.driver.Launch;
 import dev.lockstep.harness.internal.driver.Modelled;
 import dev.lockstep.harness.internal.driver.Operation;
@@ -63,6 +64,9 @@ public final class Run implements AutoCloseable {
     private final Turns turns;
     private @Nullable Footprints footprints;
     private List<LockSpan> locksBeforeTheCut = List.of();
+    private boolean mayStartAgain;
+    private boolean namesSources;
+    private boolean endsJvms;
 
     public Run(RunDirectories directories, RunOptions options, Footprints.Detail detail, World world) {
         this.directories = directories;
@@ -114,6 +118,21 @@ public final class Run implements AutoCloseable {
         dialect = spoken;
     }
 
+    /** Lets a JVM actor that has to be traced end this run, if the options do. */
+    public void allowStartingAgain() {
+        mayStartAgain = options.mayTrace();
+    }
+
+    /** Makes the trace say which line took each step. */
+    public void nameSources() {
+        namesSources = true;
+    }
+
+    /** Ends each warm JVM with its actor. */
+    public void endJvms() {
+        endsJvms = true;
+    }
+
     /** Shares, with the other runs of a search, which retry loops give up within a stall. */
     public void rememberLoopsIn(Map<Long, Boolean> givesUp) {
         turns.looping.remember(givesUp);
@@ -140,7 +159,8 @@ public final class Run implements AutoCloseable {
                 options.cold(),
                 options.realKills(),
                 options.patience(),
-                world);
+                world,
+                new JvmMode(dialect.has(Dialect.Option.TRACED), mayStartAgain, namesSources, endsJvms));
         try {
             members.add(new Member(members.size(), name, driver.start(launch)));
         } catch (IOException e) {
@@ -199,6 +219,15 @@ public final class Run implements AutoCloseable {
         }
         if (member.live.isEmpty() && !member.hasEnded()) {
             member.outcome = member.process.outcome();
+        }
+        if (member.process.usedRealTime()) {
+            modelled.add(Modelled.REAL_TIME);
+        }
+        if (member.process.putOffAHook()) {
+            modelled.add(Modelled.LIBRARY_HOOKS);
+        }
+        if (member.process.metIdleClose()) {
+            journal.metIdleClose(dialect);
         }
         List<String> notes = member.process.takeNotes();
         member.notesSinceStep += notes.size();
@@ -284,6 +313,10 @@ public final class Run implements AutoCloseable {
         numberStrands();
         List<Strand> live = members.get(actor).live;
         return live.stream().filter(Strand::isReady).findFirst().orElse(live.get(0)).task;
+    }
+
+    Strand strandOf(int task) {
+        return strands.get(task);
     }
 
     public int actorOf(int task) {

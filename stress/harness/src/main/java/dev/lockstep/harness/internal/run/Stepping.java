@@ -61,6 +61,7 @@ final class Stepping {
         List<Strand> before = member.live;
         strand.stepsTaken += member.retries.round().isEmpty() ? 1 : 0;
         member.process.turnTo(strand.name, horizon, move instanceof Move.Stall);
+        strand.source = member.process.source();
         StepResult result = perform(strand, move, operation, resolved);
         Stretch stretch = member.process.stretch();
         boolean noted = run.settle(member, when.step() + 1) || move.equals(Move.EARLY_KILL);

@@ -21,6 +21,9 @@ final class Strand {
     @Nullable
     Footprint refused;
 
+    /** The line that took its last step, if that is known. */
+    String source = "";
+
     /** Whether no step since has released that lock. */
     boolean blocked;
 

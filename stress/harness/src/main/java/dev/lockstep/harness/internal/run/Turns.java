@@ -66,7 +66,12 @@ final class Turns {
         if (pace.isRationed()) {
             run.wishes.subjects.add(hadStall ? Sensitivity.TO_WHAT_IS_LEFT : Sensitivity.ANY);
         }
-        return new Offer(choices, asleep, this::taskNamed, run.firstUncountedIn(run.dialect));
+        return new Offer(
+                choices,
+                asleep,
+                this::taskNamed,
+                run.firstUncountedIn(run.dialect),
+                task -> subjectOf(run.strandOf(task)));
     }
 
     private boolean isAsleep(Strand strand) {

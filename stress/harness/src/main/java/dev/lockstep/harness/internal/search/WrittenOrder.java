@@ -66,6 +66,15 @@ public final class WrittenOrder implements Strategy {
         return fitted;
     }
 
+    public int turnsLeft() {
+        return turns.size();
+    }
+
+    public void dropTurn() {
+        turns.remove();
+        takenInTurn = 0;
+    }
+
     /** Moves past the turns that are over, and returns whether a step is left to take. */
     public boolean hasStepsLeft(Offer offer) {
         while (!turns.isEmpty() && offer.uncounted().isEmpty()) {
@@ -87,8 +96,7 @@ public final class WrittenOrder implements Strategy {
                                 : turn.task() + " has ended or is blocked");
             }
             fitted &= over;
-            turns.remove();
-            takenInTurn = 0;
+            dropTurn();
         }
         return offer.uncounted().isPresent();
     }

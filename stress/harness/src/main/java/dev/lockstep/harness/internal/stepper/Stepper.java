@@ -1,8 +1,8 @@
 package dev.lockstep.harness.internal.stepper;
 
 import dev.lockstep.harness.IoError;
+import dev.lockstep.harness.internal.agent.Callers;
 import dev.lockstep.harness.internal.agent.Escapes;
-import dev.lockstep.harness.internal.agent.PlainUses;
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.StepResult;
@@ -14,10 +14,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,13 +28,13 @@ public final class Stepper {
     private final Thread mainThread = Thread.currentThread();
     private final Map<Long, Closeable> openFiles = new LinkedHashMap<>();
     private final Escapes escapes;
-    private final Set<String> gaps = ConcurrentHashMap.newKeySet();
-    private final Queue<String> unsentGaps = new ConcurrentLinkedQueue<>();
-    private final Queue<PlainUses.Use> unsentUses = new ConcurrentLinkedQueue<>();
+    private final Outbox outbox;
+    private final boolean namesSources;
+    private final FcntlFiles fcntl = new FcntlFiles();
+    private final FileClock fileClock = new FileClock();
     private long nextHandle;
     private boolean over;
     private int stepsAfterDeath;
-    private boolean usesFcntl;
     private boolean hasReadTimes;
     private Dialect dialect = Dialect.LATEST;
 
@@ -60,7 +57,9 @@ public final class Stepper {
         }
     }
 
-    public Stepper(DataInputStream in, DataOutputStream out, Escapes escapes) {
+    public Stepper(DataInputStream in, DataOutputStream out, Escapes escapes, Outbox outbox, boolean namesSources) {
+        this.outbox = outbox;
+        this.namesSources = namesSources;
         this.escapes = escapes;
         this.in = in;
         this.out = out;
@@ -76,7 +75,9 @@ public final class Stepper {
         if (error != null) {
             throw refuse(operation, error);
         }
-        return perform(action, result);
+        T value = perform(action, result);
+        fileClock.took(operation);
+        return value;
     }
 
     /** Takes a step that gives a file a new name. */
@@ -87,7 +88,7 @@ public final class Stepper {
 
     /** For a call in which the JDK opens and closes the file, which releases the process's locks on it. */
     public synchronized Operation closingItsFile(Operation operation) {
-        return usesFcntl ? operation.with(Operation.Flag.RELEASES) : operation;
+        return fcntl.any() ? operation.with(Operation.Flag.RELEASES) : operation;
     }
 
     /** Takes a step that opens a file, and returns its handle. */
@@ -102,7 +103,9 @@ public final class Stepper {
 
     /** Takes steps that try for a lock: one, or if the operation is blocking, as many as it takes. */
     public synchronized <T> Optional<T> lock(Operation operation, Action<Optional<T>> attempt) throws IOException {
-        usesFcntl |= operation.has(Operation.Flag.FCNTL);
+        if (operation.has(Operation.Flag.FCNTL)) {
+            fcntl.add(openFiles.get(operation.handle()));
+        }
         boolean blocking = operation.has(Operation.Flag.BLOCKING);
         StepResult refused = blocking ? StepResult.BLOCKED : StepResult.BUSY;
         Optional<T> lock;
@@ -125,13 +128,19 @@ public final class Stepper {
         if (error != null) {
             throw refuse(operation, error);
         }
+        fileClock.took(operation);
         return perform(whole, written -> StepResult.OK);
     }
 
     /** Closes a file. That is a step only if it can release a lock, since nothing else could tell when it happened. */
     public synchronized void close(Operation operation, boolean isLockFile) throws IOException {
         Closeable file = openFiles.get(operation.handle());
-        if (file != null && (isLockFile || usesFcntl)) {
+        boolean releases = file != null && (isLockFile || fcntl.mayInclude(file));
+        boolean idle = file != null && !releases && fcntl.any();
+        if (idle) {
+            outbox.metIdleClose();
+        }
+        if (file != null && (releases || (idle && dialect.countsIdleCloses()))) {
             step(operation, () -> {
                 openFiles.remove(operation.handle());
                 file.close();
@@ -154,6 +163,14 @@ public final class Stepper {
         return dialect;
     }
 
+    /** Says that the program has been given a time of this file. */
+    public synchronized void readTimeOf(String path) {
+        if (fileClock.readTimeOf(path)) {
+            outbox.usedRealTime("it can tell a file's age by the time of one that it has written");
+        }
+        readTimes();
+    }
+
     /** Says that the program has used a file's time. */
     public synchronized void readTimes() {
         if (!hasReadTimes) {
@@ -174,39 +191,23 @@ public final class Stepper {
         });
     }
 
-    /** Reports a gap with the next message. It takes no lock, since another thread may be waiting for a grant. */
+    /** Reports a gap with the next message. */
     public void unmodelled(String what) {
-        if (gaps.add(what)) {
-            unsentGaps.add(what);
-        }
+        outbox.unmodelled(what);
     }
 
-    /** Reports a use of a file outside the root with the next message, and takes no lock either. */
-    public void usedOutside(PlainUses.Use use) {
-        unsentUses.add(use);
+    /** Says that the program is about to get an answer that the default file system would not give. */
+    public void wouldTrace(String what) {
+        outbox.wouldTrace(what);
     }
 
-    /** A dead program's gaps count too: what it does to the disk as it unwinds, a killed process would not do. */
-    private void sendGaps() throws IOException {
-        for (String what = unsentGaps.poll(); what != null; what = unsentGaps.poll()) {
-            out.write(Wire.UNMODELLED);
-            Wire.writeText(out, what);
-        }
-        for (PlainUses.Use use = unsentUses.poll(); use != null; use = unsentUses.poll()) {
-            out.write(Wire.USED_OUTSIDE);
-            Wire.writeUse(out, use);
-        }
-    }
-
-    /** Sends gaps and uses at once. Only for a JVM that is exiting, whose harness reads to the end of its output. */
-    public void sendAfterExit() {
-        synchronized (unsentGaps) {
-            try {
-                sendGaps();
-                out.flush();
-            } catch (IOException harnessIsGone) {
-                Runtime.getRuntime().halt(1);
-            }
+    /** Takes a step before shutdown hooks, and returns whether they are to run. Version 1 left them out. */
+    public boolean beginShutdown() throws IOException {
+        try {
+            step(Operation.gate("before the shutdown hooks"), () -> true);
+            return dialect().version() > 1;
+        } catch (Dead abandoned) {
+            return false;
         }
     }
 
@@ -229,7 +230,8 @@ public final class Stepper {
             tell(Wire.RESULT, () -> Wire.writeResult(out, StepResult.OK));
             tell(ending, () -> Wire.writeBytes(out, parcel));
         } catch (Dead abandoned) {
-            sendGaps();
+            // A dead program's gaps count too: what it does to the disk as it unwinds, a killed process would not do.
+            outbox.sendTo(out);
             out.write(Wire.ABANDONED);
         }
         over = true;
@@ -245,6 +247,9 @@ public final class Stepper {
         }
         if (!Thread.currentThread().equals(mainThread)) {
             unmodelled("it uses files from a second thread");
+        }
+        if (namesSources) {
+            tell(Wire.SOURCE, () -> Wire.writeText(out, Callers.lineOf(new Throwable().getStackTrace())));
         }
         tell(Wire.PENDING, () -> Wire.writeOperation(out, operation));
         int order = receive();
@@ -302,7 +307,7 @@ public final class Stepper {
             return;
         }
         try {
-            sendGaps();
+            outbox.sendTo(out);
             out.write(kind);
             body.write();
         } catch (IOException harnessIsGone) {

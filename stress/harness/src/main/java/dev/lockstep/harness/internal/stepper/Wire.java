@@ -6,6 +6,7 @@ import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Op;
 import dev.lockstep.harness.internal.agent.PlainUses;
 import dev.lockstep.harness.internal.driver.Dialect;
+import dev.lockstep.harness.internal.driver.JvmMode;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Outside;
 import dev.lockstep.harness.internal.driver.StepResult;
@@ -37,29 +38,58 @@ public final class Wire {
     public static final byte READ_TIMES = 23;
     public static final byte USED_OUTSIDE = 24;
     public static final byte SPENT = 25;
+    public static final byte SOURCE = 26;
+    public static final byte REAL_TIME = 27;
+    public static final byte IDLE_CLOSE = 28;
+
+    /** The program has done what a search would trace it for, and the worker may not notice that a second time. */
+    public static final byte STRAYED = 29;
+
+    public static final byte PUT_OFF_A_HOOK = 30;
+
+    /** The exit code of a worker whose program has to be traced. The last line of its standard error says why. */
+    public static final int LEFT = 86;
+
+    private static final List<Dialect.Option> OPTIONS =
+            List.of(Dialect.Option.UNSORTED, Dialect.Option.CLOSES, Dialect.Option.SCRIPTED);
 
     private Wire() {}
 
     /** A program to run, and whether the worker exits with it. */
     @SuppressWarnings("ArrayRecordComponent") // Jobs are never compared.
-    public record Job(String root, long overlayId, List<String> overlay, boolean lastJob, byte[] program) {
+    public record Job(
+            String actor,
+            String root,
+            long overlayId,
+            List<String> overlay,
+            boolean lastJob,
+            JvmMode mode,
+            byte[] program) {
         public void writeTo(DataOutputStream out) throws IOException {
+            writeText(out, actor);
             writeText(out, root);
             out.writeLong(overlayId);
             writeText(out, String.join("\0", overlay));
             out.writeBoolean(lastJob);
+            out.writeBoolean(mode.traced());
+            out.writeBoolean(mode.mayStartAgain());
+            out.writeBoolean(mode.namesSources());
+            out.writeBoolean(mode.endsJvm());
             writeBytes(out, program);
         }
 
         public static Job readFrom(DataInputStream in) throws IOException {
+            String actor = readText(in);
             String root = readText(in);
             long overlayId = in.readLong();
             String overlay = readText(in);
             return new Job(
+                    actor,
                     root,
                     overlayId,
                     overlay.isEmpty() ? List.of() : List.of(overlay.split("\0")),
                     in.readBoolean(),
+                    new JvmMode(in.readBoolean(), in.readBoolean(), in.readBoolean(), in.readBoolean()),
                     readBytes(in));
         }
     }
@@ -111,12 +141,17 @@ public final class Wire {
     public static void writeDialect(DataOutputStream out, Dialect dialect) throws IOException {
         out.write(SPEAK);
         out.write(dialect.version());
-        out.writeBoolean(dialect.has(Dialect.Option.UNSORTED));
+        for (Dialect.Option option : OPTIONS) {
+            out.writeBoolean(dialect.has(option));
+        }
     }
 
     static Dialect readDialect(DataInputStream in) throws IOException {
         Dialect dialect = Dialect.LATEST.withVersion(in.readByte());
-        return in.readBoolean() ? dialect.with(Dialect.Option.UNSORTED) : dialect;
+        for (Dialect.Option option : OPTIONS) {
+            dialect = in.readBoolean() ? dialect.with(option) : dialect;
+        }
+        return dialect;
     }
 
     static void writeResult(DataOutputStream out, StepResult result) throws IOException {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The trace of a run up to some step.
  *
  * @param strands for each step, the name of the strand that took it
+ * @param sources for each step, the file and line that took it, or nothing
  * @param moves a turn for each step that the strategy chose, which a recovery's steps are not
  * @param dialect the oldest in which the moves mean what happened
  */
@@ -18,6 +19,7 @@ public record RecordedTrace(
         List<String> actors,
         List<Step> steps,
         List<String> strands,
+        List<String> sources,
         List<Note> notes,
         List<Remark> remarks,
         List<Schedule.Turn> moves,

@@ -32,6 +32,7 @@ public record Schedule(
                     + ")?|retry|EIO|ENOSPC|EACCES|EMFILE|ENOLCK))?");
     private static final Pattern STALL = Pattern.compile("(?i)@?stall=(" + TIME + ")");
     private static final List<Dialect.Option> WRITTEN = List.of(
+            Dialect.Option.TRACED,
             Dialect.Option.UNSORTED,
             Dialect.Option.LATE,
             Dialect.Option.EXITS,

@@ -14,20 +14,24 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Draws a trace with a column for each actor, and one more for each strand that runs beside its first. */
-public final class TraceTable {
+final class TraceTable {
     private static final int MAX_STEPS = 500;
     private static final int GAP = 3;
 
     private TraceTable() {}
 
-    private record Row(String number, String column, String text) {}
+    private record Row(String number, String column, String text, String source) {
+        Row(String column, String text) {
+            this("", column, text, "");
+        }
+    }
 
     static String draw(Trace trace) {
         return draw(trace, step -> true);
     }
 
     /** Leaves out some steps. The others keep their numbers. */
-    public static String draw(Trace trace, Predicate<Step> wanted) {
+    static String draw(Trace trace, Predicate<Step> wanted) {
         List<Remark> remarks = trace instanceof RecordedTrace recorded ? recorded.remarks() : List.of();
         Set<Integer> repeated = new HashSet<>();
         for (Remark remark : remarks) {
@@ -61,10 +65,14 @@ public final class TraceTable {
             table.append("(").append(omitted).append(" earlier steps)\n");
         }
         for (Row row : rows) {
+            int start = starts[columns.indexOf(row.column())];
             table.append(" ".repeat(margin - row.number().length())).append(row.number());
-            table.append(" ".repeat(starts[columns.indexOf(row.column())] - margin))
-                    .append(row.text())
-                    .append('\n');
+            table.append(" ".repeat(start - margin)).append(row.text());
+            if (!row.source().isEmpty()) {
+                table.append(" ".repeat(header.length() - start - row.text().length()))
+                        .append(row.source());
+            }
+            table.append('\n');
         }
         return table.toString();
     }
@@ -87,16 +95,19 @@ public final class TraceTable {
                 String strand = trace instanceof RecordedTrace recorded
                         ? recorded.strands().get(number - 1)
                         : step.actor();
-                rows.add(new Row(Integer.toString(number), strand, text));
+                String source = trace instanceof RecordedTrace recorded
+                        ? recorded.sources().get(number - 1)
+                        : "";
+                rows.add(new Row(Integer.toString(number), strand, text, Terminal.oneLine(source)));
             }
             for (Remark remark : remarks) {
                 if (remark.afterStep() == number) {
-                    rows.add(new Row("", remark.actor(), "(" + remark.text() + ")"));
+                    rows.add(new Row(remark.actor(), "(" + remark.text() + ")"));
                 }
             }
             for (Note note : trace.notes()) {
                 if (note.afterStep() == number) {
-                    rows.add(new Row("", note.actor(), "# " + Terminal.oneLine(note.text())));
+                    rows.add(new Row(note.actor(), "# " + Terminal.oneLine(note.text())));
                 }
             }
         }

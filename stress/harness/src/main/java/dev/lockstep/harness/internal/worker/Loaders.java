@@ -23,14 +23,16 @@ final class Loaders {
     private final Map<Long, ChildFirst> recent = new LinkedHashMap<>();
     private final List<String> classPath =
             List.of(System.getProperty("java.class.path").split(File.pathSeparator));
+    private final ClassFiles classFiles = new ClassFiles();
     private ClassLoader base = ClassLoader.getSystemClassLoader();
     private @Nullable StaticState statics;
     private int reloads;
+    private boolean stale;
 
     ClassLoader loaderFor(Wire.Job job) throws IOException {
         if (statics == null) {
             statics = job.lastJob() ? null : StaticState.watch();
-        } else if (statics.hasChanged()) {
+        } else if (needsReload()) {
             reload(statics);
         }
         if (job.overlay().isEmpty()) {
@@ -54,6 +56,7 @@ final class Loaders {
 
     private void reload(StaticState state) throws IOException {
         reloads++;
+        stale = false;
         state.startAgain();
         for (ChildFirst overlay : recent.values()) {
             overlay.close();
@@ -62,11 +65,21 @@ final class Loaders {
         if (base instanceof ChildFirst old) {
             old.close();
         }
-        base = ChildFirst.again(classPath);
+        base = ChildFirst.again(classPath, classFiles);
+    }
+
+    /** Says that the last program has left more behind than its static state shows. */
+    void distrust() {
+        stale = true;
     }
 
     /** Whether the next program would need new loaders, and this JVM cannot give it them. */
     boolean needsNewJvm() {
-        return statics != null && (reloads >= MOST_RELOADS || statics.hasNativeCode()) && statics.hasChanged();
+        return statics != null && (reloads >= MOST_RELOADS || statics.hasNativeCode()) && needsReload();
+    }
+
+    boolean needsReload() {
+        stale = stale || (statics != null && statics.hasChanged());
+        return stale;
     }
 }

@@ -4,6 +4,7 @@ import java.net.URL;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,14 @@ enum Origin {
 
     static Origin of(Class<?> type) {
         return of(type.getClassLoader(), type.getName().replace('.', '/'), type.getProtectionDomain());
+    }
+
+    /** Whose class this thread is initializing, if it is at that. */
+    static Optional<Origin> ofInitializer() {
+        return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .walk(frames -> frames.filter(frame -> frame.getMethodName().equals("<clinit>"))
+                        .map(frame -> of(frame.getDeclaringClass()))
+                        .findFirst());
     }
 
     /** Takes a name with slashes. A loader that a program makes itself goes with that program's state. */
@@ -62,11 +71,19 @@ enum Origin {
 
     /** Returns the directory or jar from which the worker would load a file, spelled as a code source is. */
     private static String entryOf(String file) {
-        URL url = ClassLoader.getSystemResource(file);
+        return entryOf(ClassLoader.getSystemResource(file), file);
+    }
+
+    static String entryOf(@Nullable URL url, String file) {
         String text = url == null ? "" : url.toString();
         if (text.startsWith("jar:")) {
             return text.substring("jar:".length(), text.lastIndexOf("!/"));
         }
-        return text.endsWith(file) ? text.substring(0, text.length() - file.length()) : text;
+        // The file's name may be escaped in the URL, but its slashes are not.
+        int end = text.length();
+        for (long slashes = file.chars().filter(letter -> letter == '/').count(); slashes >= 0 && end > 0; slashes--) {
+            end = text.lastIndexOf('/', end - 1);
+        }
+        return text.substring(0, Math.min(end + 1, text.length()));
     }
 }

@@ -30,6 +30,8 @@ final class StaticFields extends ClassVisitor {
     private final ClassReader reader;
     private final Origin origin;
     private final Set<String> mayCount = new HashSet<>();
+    private final Set<String> rising = new HashSet<>();
+    private final Set<String> falling = new HashSet<>();
 
     private StaticFields(ClassReader reader, Origin origin) {
         super(Opcodes.ASM9);
@@ -40,6 +42,7 @@ final class StaticFields extends ClassVisitor {
     static StaticFields of(byte[] classFile, Origin origin) {
         var fields = new StaticFields(new ClassReader(classFile), origin);
         fields.reader.accept(fields, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+        fields.watched.removeIf(name -> fields.rising.contains(name) && fields.falling.contains(name));
         return fields;
     }
 
@@ -68,9 +71,13 @@ final class StaticFields extends ClassVisitor {
         return mayCount.isEmpty() ? null : new Counting();
     }
 
-    /** A number counts if a method that adds or subtracts stores to it. */
+    /**
+     * A number counts if a method that adds or subtracts stores to it. One that goes both up and down, such as the size
+     * of a pool, hands out no ids.
+     */
     private final class Counting extends MethodVisitor {
         private boolean adds;
+        private int lastOpcode;
 
         Counting() {
             super(Opcodes.ASM9);
@@ -79,13 +86,20 @@ final class StaticFields extends ClassVisitor {
         @Override
         public void visitInsn(int opcode) {
             adds |= opcode >= Opcodes.IADD && opcode <= Opcodes.LSUB;
+            lastOpcode = opcode == Opcodes.DUP || opcode == Opcodes.DUP2 ? lastOpcode : opcode;
         }
 
         @Override
         public void visitFieldInsn(int opcode, String owner, String name, String type) {
             if (adds && opcode == Opcodes.PUTSTATIC && mayCount.contains(name)) {
                 watched.add(name);
+                if (lastOpcode == Opcodes.IADD || lastOpcode == Opcodes.LADD) {
+                    rising.add(name);
+                } else if (lastOpcode == Opcodes.ISUB || lastOpcode == Opcodes.LSUB) {
+                    falling.add(name);
+                }
             }
+            lastOpcode = opcode;
         }
     }
 

@@ -9,6 +9,7 @@ import dev.lockstep.harness.Procedure;
 import dev.lockstep.harness.Program;
 import dev.lockstep.harness.internal.driver.ActorProcess;
 import dev.lockstep.harness.internal.driver.Deadline;
+import dev.lockstep.harness.internal.driver.JvmMode;
 import dev.lockstep.harness.internal.driver.Launch;
 import dev.lockstep.harness.internal.driver.VirtualClock;
 import dev.lockstep.harness.internal.driver.World;
@@ -144,7 +145,8 @@ class EscapesTest {
                 false,
                 false,
                 Duration.ofSeconds(30),
-                World.around(root, VirtualClock.Origin.PRESENT, Deadline.NONE));
+                World.around(root, VirtualClock.Origin.PRESENT, Deadline.NONE),
+                JvmMode.UNTRACED);
     }
 
     private static Program<Void> program(Procedure procedure) {
@@ -271,9 +273,11 @@ class EscapesTest {
     @Test
     void aJvmWithoutTheHooksIsAGap() throws IOException {
         ClassPaths paths = ClassPaths.of(Set.of());
-        var actor = new JvmActor(Worker.start(paths.base(), List.of()), launch(), true, paths.loader());
+
         byte[] idle = Parcel.pack(program(context -> {}), loader -> {});
-        actor.begin(new Wire.Job(root.toString(), 0, List.of(), true, idle));
+        var job = new Wire.Job("a", root.toString(), 0, List.of(), true, JvmMode.UNTRACED, idle);
+        var actor = new JvmActor(Worker.start(paths.base(), List.of()), launch(), job, paths.loader(), () -> {});
+        actor.begin();
 
         assertThat(gapsToTheEnd(actor)).isNotEmpty().allMatch(gap -> gap.contains("cannot be watched"));
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.harness.internal.driver.ActorProcess;
 import dev.lockstep.harness.internal.driver.Deadline;
+import dev.lockstep.harness.internal.driver.JvmMode;
 import dev.lockstep.harness.internal.driver.Launch;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.VirtualClock;
@@ -45,7 +46,7 @@ abstract class DriverFixture {
     }
 
     ActorProcess start(String command, Duration patience) {
-        var launch = new Launch("actor" + started.size(), root, out, false, true, patience, world);
+        var launch = new Launch("actor" + started.size(), root, out, false, true, patience, world, JvmMode.UNTRACED);
         ActorProcess actor = new NativeActor("R=$LOCKSTEP_ROOT; " + command, out, launch);
         started.add(actor);
         return actor;

@@ -108,7 +108,7 @@ final class Machine {
                 }
             }
         }
-        return new Offer(choices, new BitSet(), name -> -1, OptionalInt.empty());
+        return new Offer(choices, new BitSet(), name -> -1, OptionalInt.empty(), task -> 0);
     }
 
     private Event step(Choice choice) {

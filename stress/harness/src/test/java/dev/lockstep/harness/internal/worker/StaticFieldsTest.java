@@ -16,11 +16,20 @@ class StaticFieldsTest {
         static final Map<String, String> CACHE = new HashMap<>();
         static long count;
         static int phase;
+        static int pooled;
 
         private Sample() {}
 
         static long next() {
             return count++;
+        }
+
+        static void lend() {
+            pooled--;
+        }
+
+        static void takeBack() {
+            pooled++;
         }
 
         static void start() {
@@ -34,7 +43,7 @@ class StaticFieldsTest {
 
     @Test
     void allThatCanChangeInAProgramIsWatched() {
-        assertThat(of(Origin.PROGRAM).watched).containsOnly("NEXT", "CACHE", "count", "phase");
+        assertThat(of(Origin.PROGRAM).watched).containsOnly("NEXT", "CACHE", "count", "phase", "pooled");
     }
 
     @Test

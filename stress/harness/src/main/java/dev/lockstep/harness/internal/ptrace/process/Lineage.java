@@ -14,6 +14,9 @@ public final class Lineage {
     /** Whether its program has ever started a thread. */
     public boolean hasThreads;
 
+    /** Whether it lives from one schedule to the next. Its runtime's own threads are then known. */
+    public boolean isResident;
+
     /** Is null if it has been hidden from the program. */
     public @Nullable Vdso vdso;
 
@@ -32,6 +35,11 @@ public final class Lineage {
         var child = new Lineage(new SplittableRandom(key).nextLong() + children++, of);
         child.vdso = vdso == null ? null : vdso.inherited();
         return child;
+    }
+
+    /** Gives the children of a resident process the keys that they had in the schedule before. */
+    public void forgetChildren() {
+        children = 0;
     }
 
     /** The key for a program of this name, such as an actor. */

@@ -37,6 +37,14 @@ public final class Processors {
         }
     }
 
+    /** Lets a thread that takes no turns, such as a compiler's, run beside them. */
+    public static void release(Task task) {
+        try (var mask = new Memory(MASK_BYTES)) {
+            mask.write(0, ALL, 0, MASK_BYTES);
+            Libc.call(Syscall.SCHED_SETAFFINITY, task.tid, MASK_BYTES, Pointer.nativeValue(mask));
+        }
+    }
+
     /** Puts all processors into the answer of {@code sched_getaffinity}, which has so many bytes. */
     public static void tell(Task task, long address, long bytes) {
         if (bytes > 0 && bytes <= MASK_BYTES) {

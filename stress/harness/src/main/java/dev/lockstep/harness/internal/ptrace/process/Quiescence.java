@@ -3,7 +3,9 @@ package dev.lockstep.harness.internal.ptrace.process;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -34,10 +36,17 @@ public final class Quiescence {
 
     /** Looks twice, because a task can wake one that has been looked at and then fall asleep itself. */
     public boolean isReached() {
-        if (busy != null && isBusy(busy)) {
+        if (busy != null && !busy.isOfRuntime() && isBusy(busy)) {
             return false;
         }
-        return IntStream.range(0, 2).allMatch(look -> tree.tasks().stream().noneMatch(this::isBusy));
+        // A runtime's own threads, such as a compiler's, matter only while one of the program's may wait for them.
+        List<Task> toWatch = tree.tasks().stream()
+                        .allMatch(task -> task.still || task.isOfRuntime() || task.inTimedWait)
+                ? tree.tasks().stream().filter(task -> !task.isOfRuntime()).toList()
+                : tree.tasks().stream()
+                        .sorted(Comparator.comparing(Task::isOfRuntime))
+                        .toList();
+        return IntStream.range(0, 2).allMatch(look -> toWatch.stream().noneMatch(this::isBusy));
     }
 
     /**

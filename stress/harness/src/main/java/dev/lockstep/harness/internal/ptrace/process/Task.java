@@ -10,6 +10,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One traced thread. A request to a task that was just killed fails harmlessly, and its death arrives as an event. */
@@ -46,6 +47,17 @@ public final class Task {
     /** Once computed for longer than the driver waits for a tree to settle. */
     public boolean restless;
 
+    public ThreadTag tag = ThreadTag.NONE;
+
+    /** That of the next thread which it starts, if it has said. */
+    public @Nullable ThreadTag tagOfNext;
+
+    /** In a call whose time-out the driver has taken over, and at whose end it stops. */
+    public boolean inTimedWait;
+
+    /** Is told the result of the call that it is in. */
+    public @Nullable LongConsumer returning;
+
     private final int[] ancestry;
     private final Memory scratch;
     private int children;
@@ -67,9 +79,18 @@ public final class Task {
         int[] line = Arrays.copyOf(ancestry, ancestry.length + 1);
         line[ancestry.length] = children++;
         lineage.hasThreads |= sameProcess;
-        return sameProcess
+        Task child = sameProcess
                 ? new Task(childTid, pid, line, descriptors, lineage, scratch)
                 : new Task(childTid, childTid, line, descriptors.inherited(), lineage.child(pid), scratch);
+        if (sameProcess) {
+            child.tag = tagOfNext != null ? tagOfNext : isOfRuntime() ? tag : ThreadTag.NONE;
+            tagOfNext = null;
+        }
+        return child;
+    }
+
+    public boolean isOfRuntime() {
+        return tag.owner() == ThreadTag.Owner.RUNTIME;
     }
 
     public String proc(String entry) {

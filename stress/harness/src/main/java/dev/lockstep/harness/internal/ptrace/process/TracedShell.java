@@ -11,6 +11,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A command's process tree and the one thread that may trace it. Whoever calls is the watchdog. */
 public final class TracedShell implements AutoCloseable {
@@ -34,6 +35,7 @@ public final class TracedShell implements AutoCloseable {
 
     private final Deadline deadline;
     private final ProcessIds ids;
+    private @Nullable Future<?> last;
 
     /** The filter says at which calls the command stops. Its place is that among the trees of its schedule. */
     public TracedShell(ShellCommand command, List<Long> filter, int place, Deadline deadline) {
@@ -69,9 +71,22 @@ public final class TracedShell implements AutoCloseable {
         return call(work, patience, deadline);
     }
 
-    private <T> T call(Supplier<T> work, Duration patience, Deadline latest) throws TimeoutException {
+    /** Whether the tree is there, and no call has been given up in the middle. */
+    public boolean isIdle() {
+        return !tracer.isShutdown() && (last == null || last.isDone());
+    }
+
+    /** Starts work on the tracing thread that later calls wait for. */
+    public void begin(Runnable work) {
+        tracer.execute(work);
+    }
+
+    /** For a tree that outlives the schedule which started it. */
+    public <T> T call(Supplier<T> work, Duration patience, Deadline latest) throws TimeoutException {
         try {
-            return await(tracer.submit(() -> ids.during(work)), patience, latest);
+            Future<T> submitted = tracer.submit(() -> ids.during(work));
+            last = submitted;
+            return await(submitted, patience, latest);
         } catch (ExecutionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
         } catch (InterruptedException e) {

@@ -42,6 +42,7 @@ final class Clocks {
     private final Map<Task, Integer> readsInARow = new HashMap<>();
     private final Set<Lineage> rising = new HashSet<>();
     private long crept;
+    private long addedUptime;
     private long stillSince = System.nanoTime();
     private long followed;
 
@@ -61,7 +62,26 @@ final class Clocks {
     }
 
     private long reading(int id) {
-        return crept + (SINCE_1970.contains(id) ? clock.reading(timers.now()) : clock.uptime(timers.now()));
+        return crept
+                + (SINCE_1970.contains(id) ? clock.reading(timers.now()) : addedUptime + clock.uptime(timers.now()));
+    }
+
+    long uptime() {
+        return reading(MONOTONIC);
+    }
+
+    void resumeFrom(long uptime) {
+        addedUptime += uptime - uptime();
+        moved();
+    }
+
+    /** @param mayRepeat whether the program's own next readings may go unnoticed */
+    Handling readForRuntime(Call call, int id, boolean mayRepeat) {
+        Vdso vdso = call.task().lineage.vdso;
+        if (mayRepeat && id == MONOTONIC && vdso != null) {
+            vdso.repeat(call.task(), reading(id), false);
+        }
+        return new Handling.Answer(write(call, reading(id)));
     }
 
     /** Is called at each step, and whenever time has passed. */
@@ -116,7 +136,11 @@ final class Clocks {
         if (SINCE_1970.contains(id) || !task.lineage.hasThreads || wasRising) {
             clock.tick();
         }
-        long time = reading(id);
+        return write(call, reading(id));
+    }
+
+    private static long write(Call call, long time) {
+        Task task = call.task();
         if (call.syscall() == Syscall.TIME) {
             long seconds = TimeUnit.NANOSECONDS.toSeconds(time);
             return call.longAt(0) == 0 || task.writeWords(call.longAt(0), seconds) ? seconds : -Errno.EFAULT.number;

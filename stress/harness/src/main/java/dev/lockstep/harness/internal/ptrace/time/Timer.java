@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.ptrace.time;
 
 import dev.lockstep.harness.internal.ptrace.process.Task;
+import dev.lockstep.harness.internal.ptrace.process.ThreadTag;
 import java.util.function.BooleanSupplier;
 
 /** Something that happens to a task at a virtual time. */
@@ -33,6 +34,15 @@ public final class Timer {
         this.length = length;
         this.isLive = isLive;
         this.action = action;
+    }
+
+    /** Whether it is known to be no runtime's, so that whatever it leads to comes after a sleep. */
+    public boolean endsASleep() {
+        return kind == Kind.SLEEP || kind == Kind.SIGNAL || (kind == Kind.WAIT && task.lineage.isResident);
+    }
+
+    public boolean isOfALibrary() {
+        return task.tag.owner() == ThreadTag.Owner.LIBRARY;
     }
 
     public boolean sendsSignal() {

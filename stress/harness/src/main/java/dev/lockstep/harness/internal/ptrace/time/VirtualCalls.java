@@ -89,6 +89,9 @@ public final class VirtualCalls {
     public Handling around(Call call, Handling handling) {
         if (readsAClock(call)) {
             int id = call.syscall() == Syscall.CLOCK_GETTIME ? call.intAt(0) : Clocks.REALTIME;
+            if (call.task().isOfRuntime() && Clocks.isVirtual(id)) {
+                return clocks.readForRuntime(call, id, clockWasRead);
+            }
             clockWasRead |= Clocks.isVirtual(id);
             return Clocks.isVirtual(id) ? clocks.read(call, id) : Handling.PASS;
         }
@@ -125,6 +128,16 @@ public final class VirtualCalls {
     /** Lets the clocks show that a task has computed for so long. No timer goes by that. */
     public void computed(long nanos) {
         clocks.creep(nanos);
+    }
+
+    /** What the monotonic clock shows. */
+    public long uptime() {
+        return clocks.uptime();
+    }
+
+    /** Sets that clock, which must not go back in a process that has seen an earlier schedule's. */
+    public void resumeFrom(long uptime) {
+        clocks.resumeFrom(uptime);
     }
 
     public OptionalLong timeOutOf(Call call) {

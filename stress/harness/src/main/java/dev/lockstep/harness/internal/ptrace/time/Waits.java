@@ -113,17 +113,35 @@ final class Waits {
             case CLOCK_NANOSLEEP -> Timer.Kind.SLEEP;
             default -> Timer.Kind.WAIT;
         };
+        if (call.task().isOfRuntime()) {
+            return housekeeping(call, timeOut, kind);
+        }
         Timer timer = timers.after(length.getAsLong(), call.task(), kind, call.task()::interrupt);
         Registers endless = kind == Timer.Kind.WAIT
-                ? call.registers().withArgument(timeOut.index(), timeOut.format() == null ? -1 : 0)
+                ? withoutTimeOut(call, timeOut)
                 : call.registers().calling(Syscall.PAUSE);
+        call.task().inTimedWait = true;
         return new Handling.Swap(endless, result -> {
+            call.task().inTimedWait = false;
             timers.cancel(timer);
             boolean interrupted = Errno.EINTR.is(result) || (Errno.failed(result) && -result >= FIRST_RESTART_CODE);
             boolean ranOut = timer.fired && interrupted;
             leaveResults(call, timeOut, ranOut, ranOut ? 0 : timers.remaining(timer));
             return call.registers().withResult(ranOut ? timeOut.timedOut() : result);
         });
+    }
+
+    private static Registers withoutTimeOut(Call call, TimeOut timeOut) {
+        return call.registers().withArgument(timeOut.index(), timeOut.format() == null ? -1 : 0);
+    }
+
+    /** A runtime's periodic work can wait until it is asked for. Its sleeps only let another thread get on. */
+    private static Handling housekeeping(Call call, TimeOut timeOut, Timer.Kind kind) {
+        return new Handling.Swap(
+                kind == Timer.Kind.WAIT
+                        ? withoutTimeOut(call, timeOut)
+                        : call.registers().calling(Syscall.SCHED_YIELD),
+                call.registers()::withResult);
     }
 
     /** Writes what the kernel would have: the time that is left, and that no descriptor is ready. */

@@ -1,9 +1,8 @@
-package dev.lockstep.harness.internal.cli;
+package dev.lockstep.harness.internal.trace;
 
 import dev.lockstep.harness.Op;
 import dev.lockstep.harness.Step;
 import dev.lockstep.harness.Trace;
-import dev.lockstep.harness.internal.trace.TraceTable;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Picks from a long trace the steps that can explain a race. Real programs look at hundreds of files in passing. */
-final class Excerpt {
+public final class Excerpt {
     private static final int SHORT_ENOUGH = 100;
     private static final Set<Op> LOCKS = EnumSet.of(Op.LOCK_SHARED, Op.LOCK_EXCLUSIVE, Op.UNLOCK, Op.CLOSE);
 
@@ -33,14 +32,15 @@ final class Excerpt {
         }
     }
 
-    static String draw(Trace trace) {
+    /** The last argument names what has every step. */
+    public static String draw(Trace trace, String whole) {
         var excerpt = new Excerpt(trace.steps());
         long hidden =
                 trace.steps().stream().filter(step -> !excerpt.shows(step)).count();
         return TraceTable.draw(trace, excerpt::shows)
                 + (hidden == 0
                         ? ""
-                        : "(" + hidden + " steps that changed nothing are left out; --json has them all)\n");
+                        : "(" + hidden + " steps that changed nothing are left out; " + whole + " has them all)\n");
     }
 
     private boolean shows(Step step) {
