@@ -29,6 +29,21 @@ public final class HtmlReport {
     }
 
     /**
+     * As {@link #write(Path)}, for results that no test judges. Any finding is a failure, and its trace is open. A
+     * search that found nothing and was not exhausted has no verdict.
+     *
+     * @return the page
+     * @throws UncheckedIOException if the page cannot be written
+     */
+    public static Path writeJudged(Path reportsDirectory) {
+        try {
+            return Page.writeJudged(reportsDirectory, new ResultFiles(reportsDirectory).read());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /**
      * Writes {@code index.html} with a verdict of the caller's own parts, such as {@link Results#parts} and a count of tests.
      *
      * @return the page

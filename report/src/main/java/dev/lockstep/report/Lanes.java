@@ -15,36 +15,56 @@ final class Lanes {
         Map<String, List<List<Timeline.Lock>>> lanes = new LinkedHashMap<>();
         Stream.concat(timeline.actors().stream(), timeline.steps().stream().map(Timeline.Step::actor))
                 .forEach(actor -> lanes.computeIfAbsent(actor, name -> tracks(timeline, name)));
+        var arrows = new Arrows(timeline);
         List<Object> rows = new ArrayList<>();
         for (int at = 0; at < timeline.steps().size(); at++) {
             List<Object> cells = new ArrayList<>();
             Timeline.Step step = timeline.steps().get(at);
+            String mark = arrows.mark(at);
+            // An arrow runs from the margin through every lane before its step.
+            boolean joined = !mark.isEmpty();
             for (var lane : lanes.entrySet()) {
                 boolean moves = lane.getKey().equals(step.actor());
                 cells.add(Map.of(
-                        "bars", bars(lane.getValue(), at),
-                        "text", moves ? step.text() : "",
-                        "result", moves ? step.result() : ""));
+                        "bars",
+                        bars(lane.getValue(), at),
+                        "line",
+                        joined ? " joined" : "",
+                        "mark",
+                        moves ? mark : joined ? " joined" : "",
+                        "text",
+                        moves ? step.text() : "",
+                        "result",
+                        moves ? step.result() : ""));
+                joined &= !moves;
             }
-            rows.add(Map.of("number", at + 1, "cells", cells));
+            rows.add(Map.of("number", at + 1, "margin", arrows.margin(at), "cells", cells));
         }
         String tone = timeline.failure().isEmpty() ? "good" : finding ? "note" : "bad";
         return Map.of(
-                "name", timeline.name(),
-                "failure", timeline.failure(),
-                "schedule", timeline.schedule(),
-                "tone", tone,
-                "status", timeline.failure().isEmpty() ? "passed" : finding ? "finding" : "failed",
-                "open", tone.equals("bad"),
+                "name",
+                timeline.name(),
+                "failure",
+                timeline.failure(),
+                "schedule",
+                timeline.schedule(),
+                "tone",
+                tone,
+                "status",
+                timeline.failure().isEmpty() ? "passed" : finding ? "finding" : "failed",
+                "open",
+                tone.equals("bad"),
                 "lanes",
-                        lanes.entrySet().stream()
-                                .map(lane -> Map.of(
-                                        "actor",
-                                        lane.getKey(),
-                                        "span",
-                                        lane.getValue().size() + 1))
-                                .toList(),
-                "steps", rows);
+                lanes.entrySet().stream()
+                        .map(lane -> Map.of(
+                                "actor", lane.getKey(), "span", lane.getValue().size() + 1))
+                        .toList(),
+                "races",
+                timeline.races().stream().map(Timeline.Race::text).toList(),
+                "arrows",
+                arrows.width() == 0 ? List.of() : List.of(arrows.width()),
+                "steps",
+                rows);
     }
 
     private static List<List<Timeline.Lock>> tracks(Timeline timeline, String actor) {

@@ -22,15 +22,24 @@ final class Page {
 
     /** The verdict is a pass if there are parts, all of them passed and none is undecided. */
     static Path write(Path directory, Results results, List<Part> parts) throws IOException {
+        return write(directory, results, parts, false);
+    }
+
+    /** No test expects these findings, so all that can be undecided is a search that stopped short. */
+    static Path writeJudged(Path directory, Results results) throws IOException {
+        return write(directory, results, results.judgedParts(), true);
+    }
+
+    private static Path write(Path directory, Results results, List<Part> parts, boolean judged) throws IOException {
         boolean passed = !parts.isEmpty() && parts.stream().allMatch(Part::passed);
         Map<String, Object> view = new HashMap<>();
         if (passed && parts.stream().anyMatch(Part::undecided)) {
-            view.putAll(Map.of("tone", "note", "verdict", "Findings to review"));
+            view.putAll(Map.of("tone", "note", "verdict", judged ? "No verdict" : "Findings to review"));
         } else {
             view.putAll(Map.of(
                     "tone", tone(passed), "verdict", parts.isEmpty() ? "No results" : passed ? "Passed" : "Failed"));
         }
-        view.put("parts", parts.stream().map(Page::part).toList());
+        view.put("parts", parts.stream().map(part -> part(part, judged)).toList());
         results.matrix()
                 .filter(matrix -> !matrix.rows().isEmpty())
                 .ifPresent(matrix -> view.put(
@@ -58,7 +67,7 @@ final class Page {
                                     .sorted(Comparator.comparing((Timeline each) ->
                                                     each.failure().isEmpty())
                                             .thenComparing(results::isFinding))
-                                    .map(timeline -> Lanes.of(timeline, results.isFinding(timeline)))
+                                    .map(timeline -> Lanes.of(timeline, !judged && results.isFinding(timeline)))
                                     .toList()));
         }
         var html = new StringWriter();
@@ -71,12 +80,12 @@ final class Page {
                 Terminal.plain(html.toString()).getBytes(UTF_8));
     }
 
-    private static Map<String, Object> part(Part part) {
+    private static Map<String, Object> part(Part part, boolean judged) {
         boolean review = part.passed() && part.undecided();
         return Map.of(
                 "name", part.name(),
                 "tone", review ? "note" : tone(part.passed()),
-                "status", review ? "review" : part.passed() ? "passed" : "failed",
+                "status", review ? (judged ? "partial" : "review") : part.passed() ? "passed" : "failed",
                 "summary", part.summary(),
                 "problems", part.problems().stream().map(Page::detail).toList(),
                 "notes", part.notes().stream().map(Page::detail).toList());

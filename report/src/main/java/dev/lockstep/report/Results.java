@@ -36,16 +36,32 @@ public record Results(
 
     /** A part for each kind of result that is here. */
     public List<Part> parts() {
-        List<Part> parts = new ArrayList<>();
-        explorations.map(SearchResult::part).ifPresent(parts::add);
-        if (!timelines.isEmpty()) {
-            List<String> failures = timelines.stream()
-                    .filter(timeline -> !timeline.failure().isEmpty() && !isFinding(timeline))
-                    .map(timeline -> timeline.name() + ": " + timeline.failure())
-                    .toList();
-            parts.add(new Part(
-                    "Timelines", timelines.size() + " drawn, " + failures.size() + " failing", failures, List.of()));
+        return parts(explorations.map(SearchResult::part), timelinesPart());
+    }
+
+    /** The parts when no test expects a finding. Timelines that only illustrate a search do not pass beside it. */
+    List<Part> judgedParts() {
+        return parts(
+                explorations.map(SearchResult::judgedPart),
+                timelinesPart().filter(part -> !part.passed() || explorations.isEmpty()));
+    }
+
+    private Optional<Part> timelinesPart() {
+        if (timelines.isEmpty()) {
+            return Optional.empty();
         }
+        List<String> failures = timelines.stream()
+                .filter(timeline -> !timeline.failure().isEmpty() && !isFinding(timeline))
+                .map(timeline -> timeline.name() + ": " + timeline.failure())
+                .toList();
+        return Optional.of(new Part(
+                "Timelines", timelines.size() + " drawn, " + failures.size() + " failing", failures, List.of()));
+    }
+
+    private List<Part> parts(Optional<Part> searched, Optional<Part> drawn) {
+        List<Part> parts = new ArrayList<>();
+        searched.ifPresent(parts::add);
+        drawn.ifPresent(parts::add);
         jcstress.map(JcstressResult::part).ifPresent(parts::add);
         matrix.map(MatrixResult::part).ifPresent(parts::add);
         if (!unreadable.isEmpty()) {

@@ -36,10 +36,21 @@ public record SearchResult(
 
     /** Whether a finding was expected is for its test to say, so it is a note here. */
     static Part part(List<SearchResult> explorations) {
+        return part(explorations, false);
+    }
+
+    /** With no test to ask, a finding fails, and a search that stopped short is undecided. */
+    static Part judgedPart(List<SearchResult> explorations) {
+        return part(explorations, true);
+    }
+
+    private static Part part(List<SearchResult> explorations, boolean judged) {
         List<String> problems = new ArrayList<>();
         List<String> notes = new ArrayList<>();
         for (SearchResult each : explorations) {
-            if (each.schedules() == 0) {
+            if (judged && !each.finding().isEmpty()) {
+                problems.add(each.name() + ": " + each.finding());
+            } else if (each.schedules() == 0) {
                 problems.add(each.name() + " ran no schedule");
             } else if (!each.finding().isEmpty()) {
                 notes.add("Finding in " + each.name() + ": " + each.finding());
@@ -65,6 +76,6 @@ public record SearchResult(
                 summary + (findings == 0 ? "" : ", " + Part.count(findings, "finding")),
                 problems,
                 notes,
-                findings > 0);
+                judged ? !explorations.stream().allMatch(SearchResult::exhausted) : findings > 0);
     }
 }

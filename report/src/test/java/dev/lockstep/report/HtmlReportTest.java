@@ -67,6 +67,72 @@ class HtmlReportTest {
     }
 
     @Test
+    void aJudgedFindingIsRedWithItsTraceOpen() throws IOException {
+        write("exploration.json", "{\"explorations\":[{\"name\":\"race\",\"schedules\":5,\"finding\":\"lost\"}]}");
+        write("timelines/race.json", "{\"name\":\"race\",\"failure\":\"lost\"}");
+
+        Document page = Jsoup.parse(HtmlReport.writeJudged(reports));
+
+        assertThat(page.select("header.bad h1").text()).isEqualTo("Failed");
+        assertThat(page.select(".problems").text()).isEqualTo("race: lost");
+        assertThat(page.select("#timelines details[open] > summary").text()).isEqualTo("failed race");
+        assertThat(page.select(".good")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true,good,Passed,passed", "false,note,No verdict,partial"})
+    void aJudgedSearchPassesOnlyIfItWasExhausted(boolean exhausted, String tone, String verdict, String badge)
+            throws IOException {
+        write("exploration.json", "{\"explorations\":[{\"schedules\":5,\"exhausted\":" + exhausted + "}]}");
+
+        Document page = Jsoup.parse(HtmlReport.writeJudged(reports));
+
+        assertThat(page.select("header." + tone + " h1").text()).isEqualTo(verdict);
+        assertThat(page.select(".parts .badge").eachText()).containsExactly(badge);
+    }
+
+    @Test
+    void aFailingTimelineFailsAJudgedPageBesideASearchThatPassed() throws IOException {
+        write("exploration.json", "{\"explorations\":[{\"name\":\"one\",\"schedules\":5,\"exhausted\":true}]}");
+        write("timelines/other.json", "{\"name\":\"other\",\"failure\":\"lost\"}");
+
+        assertThat(Jsoup.parse(HtmlReport.writeJudged(reports)).select("h1").text())
+                .isEqualTo("Failed");
+    }
+
+    @Test
+    void eachRaceIsAnArrowBetweenItsTwoStepsAndASentence() throws IOException {
+        write("timelines/race.json", """
+                {"name":"race","failure":"lost","actors":["a","b"],
+                 "steps":[{"actor":"b","text":"read"},{"actor":"a","text":"stat"},
+                          {"actor":"a","text":"write"},{"actor":"b","text":"unlink"},{"actor":"a","text":"exit"}],
+                 "races":[{"earlier":0,"later":2,"text":"b read first"},{"earlier":2,"later":3,"text":"a wrote first"}]}""");
+
+        Document page = page();
+
+        assertThat(page.select(".race").eachText()).containsExactly("race b read first", "race a wrote first");
+        assertThat(page.select(".racing").eachText()).containsExactly("read", "write", "unlink");
+        assertThat(page.select(".lanes td:nth-child(2)").eachAttr("class"))
+                .containsExactly("arrow from", "arrow past", "arrow to", "arrow", "arrow");
+        assertThat(page.select(".lanes td:nth-child(3)").eachAttr("class"))
+                .containsExactly("arrow joined", "arrow", "arrow joined from", "arrow to", "arrow");
+        assertThat(page.select(".lanes td:nth-child(4)").eachAttr("class"))
+                .containsExactly("step joined", "step", "step racing later", "step joined", "step");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-1,1", "0,2", "1,0", "1,1"})
+    void aRaceThatDoesNotFitTheStepsKeepsOnlyItsSentence(int earlier, int later) throws IOException {
+        write("timelines/race.json", """
+                {"steps":[{"actor":"a"},{"actor":"b"}],"races":[{"earlier":%d,"later":%d,"text":"odd"}]}""".formatted(earlier, later));
+
+        Document page = page();
+
+        assertThat(page.select(".race").text()).isEqualTo("race odd");
+        assertThat(page.select(".arrow, .racing")).isEmpty();
+    }
+
+    @Test
     void anUnfinishedSearchIsShownAsSuch() throws IOException {
         write("exploration.json", """
                 {"explorations":[{"name":"three actors","schedules":5000,"exhausted":false}]}""");
@@ -108,8 +174,8 @@ class HtmlReportTest {
         write("jcstress.json", """
                 {"tests":[{"name":"@","description":"@","outcomes":[{"outcome":"@","expect":"@","description":"@"}]}]}""".replace("@", MARKUP));
         write("timelines/t.json", """
-                {"name":"@","failure":"@","schedule":"@","actors":["@"],"steps":[{"actor":"@","text":"@","result":"@"}],
-                 "locks":[{"actor":"@","path":"@"}]}""".replace("@", MARKUP));
+                {"name":"@","failure":"@","schedule":"@","actors":["@"],"steps":[{"actor":"@","text":"@","result":"@"},{}],
+                 "races":[{"earlier":0,"later":1,"text":"@"}],"locks":[{"actor":"@","path":"@"}]}""".replace("@", MARKUP));
 
         Document page = page();
 
