@@ -370,6 +370,14 @@
       </build>
     </profile>
 
+    <!-- The archive that runs with no Java installed (docs/install.md). -->
+    <profile>
+      <id>dist</id>
+      <modules>
+        <module>dist</module>
+      </modules>
+    </profile>
+
     <!-- The matrix runs the harness's tests on the harness's own class path (fault-matrix.toml). -->
     <profile>
       <id>harness-class-path</id>

@@ -41,3 +41,27 @@ jobs:
           name: report
           path: target/reports
           overwrite: true
+
+  action:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - name: Pass a race file that is fixed
+        uses: ./.github/actions/explore
+        with:
+          file: stress/examples/native/mkdir/fixed.toml
+      - name: Find the race in the other
+        id: race
+        continue-on-error: true
+        uses: ./.github/actions/explore
+        with:
+          file: stress/examples/native/mkdir/race.toml
+          out: target/race
+          junit: target/race/junit.xml
+      - name: Require that finding
+        env:
+          CODE: ${{ steps.race.outputs.exit-code }}
+        run: test "$CODE" = 1 && grep -q '<failure' target/race/junit.xml

@@ -8,6 +8,7 @@ import dev.lockstep.matrix.internal.judge.BaselineException;
 import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
 import java.util.Objects;
+import picocli.AutoComplete.GenerateCompletion;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -23,7 +24,8 @@ import picocli.CommandLine.Command;
             CheckCommand.class,
             RecordCommand.class,
             RefreshCommand.class,
-            MergeCommand.class
+            MergeCommand.class,
+            GenerateCompletion.class
         },
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {

@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
 public final class SessionsCommand {
     static final int FAILED = 1;
     static final int USAGE = 2;
+    private static final String COMPLETION = "generate-completion";
 
     private final Surroundings surroundings;
 
@@ -54,7 +55,7 @@ public final class SessionsCommand {
         line.getCommandSpec().versionProvider(() -> new String[] {"sessions " + version()});
         Map<String, Supplier<Object>> commands = sessions.commands();
         // Reflecting on the commands that were not asked for is a large part of a short run.
-        if (arguments.length > 0 && commands.containsKey(arguments[0])) {
+        if (arguments.length > 0 && commands.containsKey(arguments[0]) && !arguments[0].equals(COMPLETION)) {
             commands.keySet().removeIf(name -> !name.equals(arguments[0]));
         }
         commands.forEach((name, command) -> line.addSubcommand(name, command.get()));
@@ -83,6 +84,7 @@ public final class SessionsCommand {
         commands.put("acp", () -> new AcpCommand(this));
         commands.put("zot", () -> ZotPruneCommand.underZot(this));
         commands.put("jp", () -> JpPruneCommand.underJp(this));
+        commands.put(COMPLETION, CompletionCommand::new);
         return commands;
     }
 

@@ -6,6 +6,7 @@ import dev.lockstep.harness.internal.ptrace.process.Orphans;
 import dev.lockstep.internal.Terminal;
 import java.io.PrintWriter;
 import java.util.Objects;
+import picocli.AutoComplete.GenerateCompletion;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -15,7 +16,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "lockstep",
         description = "Finds an order of file operations in which unmodified programs go wrong.",
-        subcommands = {ExploreCommand.class, ReplayCommand.class},
+        subcommands = {ExploreCommand.class, ReplayCommand.class, GenerateCompletion.class},
         mixinStandardHelpOptions = true,
         versionProvider = Main.class,
         scope = ScopeType.INHERIT,
