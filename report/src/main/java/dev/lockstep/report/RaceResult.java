@@ -13,6 +13,9 @@ import java.util.Map;
  * @param endings for each actor, in how many schedules it ended in each way
  * @param kind the kind of the finding
  * @param schedule of the finding, or of a replay that passed, as are the {@code steps}
+ * @param race a sentence on the two steps that raced
+ * @param finished the preemption bound that was covered before the time ran out
+ * @param further the findings after the first, of a search that kept going
  */
 public record RaceResult(
         String name,
@@ -27,7 +30,30 @@ public record RaceResult(
         String kind,
         String finding,
         String schedule,
-        List<Timeline.Step> steps) {
+        List<Timeline.Step> steps,
+        String race,
+        String finished,
+        List<RaceResult> further) {
+    /** A result with one finding at most, and no race. */
+    public RaceResult(
+            String name,
+            List<String> actors,
+            String verdict,
+            long schedules,
+            boolean exhausted,
+            double seconds,
+            String bound,
+            List<String> gaps,
+            Map<String, Map<String, Long>> endings,
+            String kind,
+            String finding,
+            String schedule,
+            List<Timeline.Step> steps) {
+        this(
+                name, actors, verdict, schedules, exhausted, seconds, bound, gaps, endings, kind, finding, schedule,
+                steps, "", "", List.of());
+    }
+
     public static RaceResult fromJson(String json) throws IOException {
         return ResultJson.parse(json.getBytes(UTF_8), "The text", RaceResult.class);
     }

@@ -48,7 +48,9 @@ class ResultFilesTest {
 
         ObjectNode written = json(RaceResult.fromJson(old).toJson());
 
-        assertThat(written.remove("endings")).isEmpty();
+        for (String added : List.of("endings", "race", "finished", "further")) {
+            assertThat(written.remove(added).toString()).isIn("{}", "\"\"", "[]");
+        }
         assertThat(written).isEqualTo(json(old).put("version", 2));
     }
 

@@ -1,7 +1,9 @@
 package dev.lockstep.harness;
 
+import dev.lockstep.harness.internal.driver.Sight;
 import dev.lockstep.harness.internal.explore.Explorer;
 import dev.lockstep.harness.internal.explore.Fixtures;
+import dev.lockstep.harness.internal.explore.Observation;
 import dev.lockstep.harness.internal.explore.OtherShards;
 import dev.lockstep.harness.internal.explore.Plan;
 import dev.lockstep.harness.internal.explore.PlanBuilder;
@@ -16,11 +18,14 @@ import dev.lockstep.harness.internal.trace.Schedule;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A search for an order of steps that breaks an invariant. By default it covers every order, and runs one of each set
@@ -33,6 +38,7 @@ public final class Exploration {
     private SetupWithOut startingFiles = (root, out) -> {};
     private Consumer<String> progress = line -> System.err.println(line);
     private Optional<Reports> reports = Reports.configured();
+    private @Nullable Function<Path, Plan.Observer> observing;
     private boolean acceptUnfinished;
 
     /** Fills the empty root before each schedule. It must do the same each time. */
@@ -112,6 +118,30 @@ public final class Exploration {
     /** Checks an invariant when every actor has ended. */
     public Exploration atEnd(String name, Invariant invariant) {
         return fixture(scene -> scene.atEnd(name, invariant));
+    }
+
+    /**
+     * Requires each end to be one that the actors can reach one after another, in some order. An actor that threw may be
+     * left out. The outcome is the names, kinds and contents under the root, but for what these globs match.
+     */
+    public Exploration observe(String... ignoring) {
+        List<String> globs = List.of(ignoring);
+        observing = root -> new Plan.Observer(() -> Observation.ofTree(root, globs), () -> Sight.NOTHING);
+        return this;
+    }
+
+    /** The same, where the outcome is the text of what this returns. */
+    public Exploration observe(Observer observer) {
+        observing = root -> new Plan.Observer(
+                () -> Observation.ofText(Arrays.deepToString(new Object[] {observer.observe(root)})),
+                () -> Sight.EVERYTHING);
+        return this;
+    }
+
+    /** Holds this actor's exit back until all other actors have ended, so that it keeps the locks which it has not released. */
+    public Exploration stayAlive(String actor) {
+        plan.keepAlive(actor);
+        return this;
     }
 
     /**
@@ -289,7 +319,7 @@ public final class Exploration {
         return reported(search());
     }
 
-    /** Runs one schedule. Actors that it leaves unfinished then run to their ends, one after another. */
+    /** Runs one schedule. Actors that it leaves unfinished then run to their ends, one after another. If it fails, a few more find the steps that raced. */
     public ExplorationResult replay(String schedule) {
         return reported(Explorer.replay(build(), Schedule.parse(schedule)));
     }
@@ -324,7 +354,7 @@ public final class Exploration {
         SetupWithOut files = startingFiles;
         List<Fixture> all = new ArrayList<>(fixtures);
         all.add(0, scene -> files.prepare(scene.root(), scene.out()));
-        return plan.build(new Fixtures(all));
+        return plan.build(new Fixtures(all, observing));
     }
 
     private Summary search() {

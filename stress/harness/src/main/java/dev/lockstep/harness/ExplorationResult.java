@@ -69,6 +69,9 @@ public final class ExplorationResult {
             boolean replayable = finding.kind() != Finding.Kind.NONDETERMINISM && finding.kind() != Finding.Kind.MISFIT;
             return finding + (replayable ? "\nReplay: -Dlockstep.replay='" + finding.schedule() + "'\n" : "");
         }
-        return Wording.coverage(summary);
+        return Wording.coverage(summary)
+                + Wording.advice(summary, bound -> "preemptions(" + bound + ")", "a longer timeBudget")
+                        .map(line -> "\n" + line)
+                        .orElse("");
     }
 }

@@ -34,6 +34,6 @@ public record Finding(Kind kind, String message, Trace trace) {
     /** Returns the message and the trace. Of a long trace it keeps the steps that can explain a race. */
     @Override
     public String toString() {
-        return message + "\n\n" + Excerpt.draw(trace, "the finding's trace()");
+        return message + "\n\n" + Excerpt.draw(trace, "the finding's trace()", Excerpt.USUAL_WIDTH);
     }
 }

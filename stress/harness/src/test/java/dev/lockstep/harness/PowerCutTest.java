@@ -43,7 +43,7 @@ class PowerCutTest {
                 power cut after step 3; lost: the data of config (written at step 2, never synced)
                 A sync of draft after step 2 would have saved it.""");
         assertThat(finding.trace().toString())
-                .containsPattern("write draft +Saves.java:[0-9]+\n     \\(lost in the cut\\)")
+                .containsPattern("write draft  \"new\" +Saves.java:[0-9]+\n     \\(lost in the cut\\)")
                 .contains("(then the power is cut)");
         assertThat(finding.schedule()).isEqualTo("@2 @posix a*3 @cut=2");
         assertThat(exploration
@@ -148,7 +148,7 @@ class PowerCutTest {
                 .run();
 
         assertThat(result.finding().orElseThrow().message())
-                .contains("lost: delete config", "A sync of the root directory after step 1");
+                .contains("lost: unlink config", "A sync of the root directory after step 1");
     }
 
     @Test

@@ -16,7 +16,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "lockstep",
         description = "Finds an order of file operations in which unmodified programs go wrong.",
-        subcommands = {ExploreCommand.class, ReplayCommand.class, GenerateCompletion.class},
+        subcommands = {OneLineCommand.class, ExploreCommand.class, ReplayCommand.class, GenerateCompletion.class},
         mixinStandardHelpOptions = true,
         versionProvider = Main.class,
         scope = ScopeType.INHERIT,
@@ -30,6 +30,7 @@ import picocli.CommandLine.ScopeType;
 public final class Main implements IVersionProvider {
     public static void main(String[] arguments) {
         Orphans.allow();
+        Screen.use();
         int code = run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), arguments);
         Orphans.reap();
         System.exit(code);

@@ -6,27 +6,50 @@ import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.explore.Summary;
 import dev.lockstep.harness.internal.results.Reports;
 import dev.lockstep.harness.internal.results.Wording;
+import dev.lockstep.harness.internal.trace.Clash;
 import dev.lockstep.harness.internal.trace.Excerpt;
+import dev.lockstep.harness.internal.trace.RecordedTrace;
 import dev.lockstep.internal.Terminal;
 import dev.lockstep.report.RaceResult;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A result as the command prints it. */
 record Output(Summary summary, Verdict verdict) {
-    String text() {
-        String name = summary.plan().name();
-        Finding finding = Wording.finding(summary).orElse(null);
-        if (finding == null) {
-            return Terminal.plain(trace().map(trace -> Excerpt.draw(trace, "--json") + "\n" + replayed())
-                    .orElse(Wording.pass(summary)));
+    /** The command replays a schedule. */
+    String text(String command, int width) {
+        List<Finding> findings = findings();
+        RecordedTrace replayed = summary.replayed();
+        if (findings.isEmpty()) {
+            return Terminal.plain(
+                    replayed != null
+                            ? Excerpt.draw(replayed, "--json", width) + "\n" + replayed()
+                            : Wording.pass(summary)
+                                    + Wording.advice(summary, bound -> "--preemptions " + bound, "a longer --time")
+                                            .map(line -> "\n" + line)
+                                            .orElse(""));
         }
-        String replay = finding.kind() == Finding.Kind.NONDETERMINISM
-                ? ""
-                : "\nReplay: lockstep replay " + shellWord(name) + " --schedule '" + finding.schedule() + "'";
-        return Terminal.plain(
-                (finding.message() + "\n\n" + Excerpt.draw(finding.trace(), "--json") + replay).stripTrailing());
+        List<String> parts = new ArrayList<>();
+        for (Finding finding : findings) {
+            String replay = finding.kind() == Finding.Kind.NONDETERMINISM
+                    ? ""
+                    : "\nReplay: " + command + " --schedule '" + finding.schedule() + "'";
+            parts.add((findings.size() > 1 ? "== Finding " + (parts.size() + 1) + " of " + findings.size() + "\n" : "")
+                    + (finding.message() + "\n\n" + Excerpt.draw(finding.trace(), "--json", width) + replay)
+                            .stripTrailing());
+        }
+        if (summary.plan().triage().keepsGoing() && !summary.gaps().isEmpty()) {
+            parts.add("There may be more: " + String.join("; ", Wording.gaps(summary)));
+        }
+        return Terminal.plain(String.join("\n\n", parts));
+    }
+
+    private List<Finding> findings() {
+        return Stream.concat(Wording.finding(summary).stream(), summary.further().stream())
+                .toList();
     }
 
     private String replayed() {
@@ -36,33 +59,48 @@ record Output(Summary summary, Verdict verdict) {
                 .collect(Collectors.joining("", summary.plan().name() + ": no finding in this schedule", ""));
     }
 
-    String json() {
-        Optional<Finding> finding = Wording.finding(summary);
+    RaceResult result() {
+        List<RaceResult> each = eachResult();
+        return resultOf(summary.plan().name(), Wording.finding(summary), each.subList(1, each.size()));
+    }
+
+    /** One for each finding, or one for a search with none. */
+    List<RaceResult> eachResult() {
+        List<RaceResult> results =
+                new ArrayList<>(List.of(resultOf(summary.plan().name(), Wording.finding(summary), List.of())));
+        summary.further()
+                .forEach(finding -> results.add(resultOf(
+                        summary.plan().name() + " (finding " + (results.size() + 1) + ")",
+                        Optional.of(finding),
+                        List.of())));
+        return results;
+    }
+
+    private RaceResult resultOf(String name, Optional<Finding> finding, List<RaceResult> further) {
+        Optional<RecordedTrace> trace =
+                finding.map(found -> (RecordedTrace) found.trace()).or(() -> Optional.ofNullable(summary.replayed()));
         return new RaceResult(
-                        summary.plan().name(),
-                        summary.plan().actorNames(),
-                        Wording.key(verdict),
-                        summary.schedules(),
-                        summary.exhausted(),
-                        summary.elapsed().toMillis() / 1000.0,
-                        Wording.bound(summary),
-                        Wording.gaps(summary),
-                        summary.endings(),
-                        finding.map(found -> Wording.key(found.kind())).orElse(""),
-                        finding.map(Finding::message).orElse(""),
-                        trace().map(Trace::schedule).orElse(""),
-                        trace().map(Reports::steps).orElse(List.of()))
-                .toJson();
+                name,
+                summary.plan().actorNames(),
+                Wording.key(verdict),
+                summary.schedules(),
+                summary.exhausted(),
+                summary.elapsed().toMillis() / 1000.0,
+                Wording.bound(summary),
+                Wording.gaps(summary),
+                summary.endings(),
+                finding.map(found -> Wording.key(found.kind())).orElse(""),
+                finding.map(Finding::message).orElse(""),
+                trace.map(Trace::schedule).orElse(""),
+                trace.map(Reports::steps).orElse(List.of()),
+                trace.map(recorded -> recorded.account().clash())
+                        .map(Clash::sentence)
+                        .orElse(""),
+                summary.finishedPreemptions() < 0 ? "" : Wording.preemptions(summary.finishedPreemptions()),
+                further);
     }
 
-    /** Of the finding, or of a replay that passed. */
-    private Optional<Trace> trace() {
-        return Optional.ofNullable(summary.finding())
-                .map(Finding::trace)
-                .or(() -> Optional.ofNullable(summary.replayed()));
-    }
-
-    private static String shellWord(String text) {
+    static String shellWord(String text) {
         return text.matches("[\\w./][\\w./-]*") ? text : "'" + text.replace("'", "'\\''") + "'";
     }
 }

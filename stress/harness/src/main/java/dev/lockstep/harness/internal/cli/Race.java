@@ -6,6 +6,7 @@ import dev.lockstep.harness.internal.driver.Sight;
 import dev.lockstep.harness.internal.driver.VirtualClock;
 import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.explore.Explorer;
+import dev.lockstep.harness.internal.explore.Observation;
 import dev.lockstep.harness.internal.explore.Plan;
 import dev.lockstep.harness.internal.explore.PlanBuilder;
 import dev.lockstep.harness.internal.ptrace.NativeActor;
@@ -20,10 +21,12 @@ import dev.lockstep.harness.internal.trace.Schedule;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a race file into a plan, and runs its set-up and its check. */
 final class Race implements Plan.Preparation {
@@ -31,6 +34,8 @@ final class Race implements Plan.Preparation {
 
     final RaceFile file;
     private final Duration patience;
+    private final List<String> ignored;
+    private volatile boolean observeCanRun;
     private volatile boolean checkCanRun;
 
     private record Finished(int code, String output, Sight sight) {
@@ -39,13 +44,14 @@ final class Race implements Plan.Preparation {
         }
     }
 
-    Race(RaceFile file, Duration patience) {
+    Race(RaceFile file, Duration patience, List<String> ignored) {
+        this.ignored = ignored;
         this.file = file;
         this.patience = patience;
     }
 
     String name() {
-        return file.file().toString();
+        return file.name();
     }
 
     PlanBuilder plan() {
@@ -55,7 +61,11 @@ final class Race implements Plan.Preparation {
         Orphans.adopt();
         PlanBuilder plan = new PlanBuilder(name());
         plan.patience(patience);
-        file.actors().forEach((name, command) -> plan.actor(name, NativeActor.driver(command, file.directory())));
+        file.actors()
+                .forEach((name, command) -> plan.actor(
+                        name,
+                        launch -> NativeActor.driver(command, directoryFor(launch.root()))
+                                .start(launch)));
         return plan;
     }
 
@@ -73,12 +83,45 @@ final class Race implements Plan.Preparation {
             sight.set(finished.sight());
             judge(finished);
         };
-        return new Plan.Checks(List.of(), List.of(new Check("check", check, sight::get)));
+        return new Plan.Checks(List.of(), List.of(new Check("check", check, sight::get)), observer(root, out, world));
+    }
+
+    private Path directoryFor(Path root) {
+        return Objects.requireNonNullElse(file.directory(), root);
+    }
+
+    private Plan.@Nullable Observer observer(Path root, Path out, World world) {
+        String command = file.observe();
+        if (command == null || command.isEmpty()) {
+            return command == null
+                    ? null
+                    : new Plan.Observer(() -> Observation.ofTree(root, ignored), () -> Sight.NOTHING);
+        }
+        var sight = new AtomicReference<>(Sight.NOTHING);
+        return new Plan.Observer(
+                () -> {
+                    Path output = out.resolveSibling("observed");
+                    Finished observed = run("observe", command, root, out, world, output);
+                    // One that fails at every end would call them all the same.
+                    if (observed.code() != 0 && !observeCanRun) {
+                        throw Abort.unusable("observe exited with code " + observed.code()
+                                + " after the actors had run in turn" + lastLine(observed.output()));
+                    }
+                    observeCanRun = true;
+                    sight.set(observed.sight());
+                    return Observation.ofCommand(output, observed.code());
+                },
+                sight::get);
     }
 
     private void setUp(Path root, Path out, World world) {
         Orphans.reap();
-        Finished setup = run("setup", file.setup(), root, out, world);
+        Path from = file.from();
+        String copy = from == null
+                ? ""
+                : "cp -a " + Output.shellWord(from + "/.")
+                        + " \"$LOCKSTEP_ROOT\" && chmod u+w \"$LOCKSTEP_ROOT\" || exit\n";
+        Finished setup = run("setup", copy + file.setup(), root, out, world);
         if (setup.code() != 0) {
             throw Abort.unusable("setup exited with code " + setup.code() + lastLine(setup.output()));
         }
@@ -114,11 +157,15 @@ final class Race implements Plan.Preparation {
     }
 
     private Finished run(String what, String command, Path root, Path out, World world) {
+        return run(what, command, root, out, world, out.resolveSibling(what + ".log"));
+    }
+
+    private Finished run(String what, String command, Path root, Path out, World world, Path output) {
         if (command.isEmpty()) {
             return new Finished(0, "", Sight.NOTHING);
         }
         Path log = out.resolveSibling(what + ".log");
-        var shell = new ShellCommand(command, file.directory(), NativeActor.environment(root, out), log, log);
+        var shell = new ShellCommand(command, directoryFor(root), NativeActor.environment(root, out), output, log);
         try {
             Script.Finished ended = Script.run(what, shell, world, patience);
             return new Finished(ended.code(), NativeActor.tail(log, OUTPUT_BYTES), ended.sight());

@@ -81,6 +81,11 @@ public interface ActorProcess extends AutoCloseable {
         return "";
     }
 
+    /** Describes the last step. It has data and a program only in a run that names sources. */
+    default Glimpse glimpse() {
+        return Glimpse.NONE;
+    }
+
     /** Says what the steps from now on mean. */
     default void speak(Dialect dialect) {}
 

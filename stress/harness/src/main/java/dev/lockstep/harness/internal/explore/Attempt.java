@@ -11,11 +11,14 @@ import dev.lockstep.harness.internal.run.Pacing;
 import dev.lockstep.harness.internal.run.Trouble;
 import dev.lockstep.harness.internal.search.Strategy;
 import dev.lockstep.harness.internal.search.WrittenOrder;
+import dev.lockstep.harness.internal.trace.Account;
+import dev.lockstep.harness.internal.trace.Clash;
 import dev.lockstep.harness.internal.trace.Cut;
 import dev.lockstep.harness.internal.trace.RecordedTrace;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +47,8 @@ record Attempt(
             Set<Mark> seenByActors,
             Set<Mark> seenByChecks,
             boolean checkedEachStep,
-            @Nullable Ledger ledger) {}
+            @Nullable Ledger ledger,
+            @Nullable Observation observation) {}
 
     /** Whether any of its steps came after a sleep. */
     boolean takesTime() {
@@ -74,6 +78,32 @@ record Attempt(
     WrittenOrder reordered(List<Integer> order) {
         return WrittenOrder.asFarAsItFits(
                 order.stream().map(events::get).map(Event::turn).toList(), trace.actors());
+    }
+
+    Attempt givenUp(List<Gap> why) {
+        return new Attempt(
+                lens,
+                trace,
+                events,
+                endings,
+                Stream.concat(gaps.stream(), why.stream()).toList(),
+                killModelled,
+                pacing,
+                null,
+                null);
+    }
+
+    Attempt blaming(@Nullable Clash clash) {
+        return new Attempt(
+                lens,
+                trace.with(new Account(clash, trace.account().endings())),
+                events,
+                endings,
+                gaps,
+                killModelled,
+                pacing,
+                trouble,
+                end);
     }
 
     Attempt failingWith(Trouble found) {

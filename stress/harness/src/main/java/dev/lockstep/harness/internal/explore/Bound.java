@@ -37,5 +37,8 @@ public sealed interface Bound {
     /** The shell lacked one of an actor's commands in every schedule. */
     record WentOn(String actor, String complaint) implements Bound {}
 
+    /** A finding that was only counted, and in how many runs it was met. */
+    record Known(String text, long times) implements Bound {}
+
     record Replayed(boolean modelledKill) implements Bound {}
 }

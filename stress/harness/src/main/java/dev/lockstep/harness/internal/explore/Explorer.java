@@ -8,7 +8,6 @@ import dev.lockstep.harness.internal.driver.Modelled;
 import dev.lockstep.harness.internal.footprint.StatesToMeet;
 import dev.lockstep.harness.internal.run.Event;
 import dev.lockstep.harness.internal.run.Menu;
-import dev.lockstep.harness.internal.run.Sensitivity;
 import dev.lockstep.harness.internal.search.BoundedDpor;
 import dev.lockstep.harness.internal.search.BruteForce;
 import dev.lockstep.harness.internal.search.Dpor;
@@ -29,18 +28,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Searches until a finding, the end of a budget, or the end of the space. */
 public final class Explorer {
-    /** Most findings need no finer lens, so some schedules run before the search looks for what this one hides. */
-    private static final int SCHEDULES_BEFORE_DOUBT = 32;
-
     private static final int RUNS_TO_DIFFER = 8;
 
     private final Plan plan;
     private final Dialect dialect;
     private final Runner runner;
     private final Trials trials;
-    private final Comparison comparison;
-    private final StallProbes probes;
-    private final Cuts cuts;
+    private final Pass.Tools tools;
+    private final Progress progress;
+    private @Nullable Ladder ladder;
     private Lens lens;
     private BigInteger orders = BigInteger.ZERO;
     private boolean triedEveryCombination = true;
@@ -50,9 +46,12 @@ public final class Explorer {
         this.dialect = dialect;
         this.runner = runner;
         trials = new Trials(plan, runner, progress);
-        comparison = new Comparison(trials);
-        probes = new StallProbes(trials);
-        cuts = new Cuts(trials, plan.search().bruteForce());
+        this.progress = progress;
+        tools = new Pass.Tools(
+                trials,
+                new Comparison(trials),
+                new StallProbes(trials),
+                new Cuts(trials, plan.search().bruteForce()));
         lens = Lens.plain(dialect);
     }
 
@@ -80,12 +79,14 @@ public final class Explorer {
                     gaps,
                     List.of(new Bound.Replayed(attempt.killModelled())),
                     Duration.ofNanos(System.nanoTime() - start),
-                    attempt.finding(),
+                    attempt.blaming(Blame.find(runner, attempt)).finding(),
                     true,
                     attempt.end() != null,
                     tally.endings(),
                     plan.search().countOrders() ? BigInteger.ZERO : null,
-                    attempt.trace());
+                    attempt.trace(),
+                    List.of(),
+                    Ladder.NONE);
         }
     }
 
@@ -123,12 +124,13 @@ public final class Explorer {
         }
         // A finding stands, whatever an actor does in the schedules that shrink it.
         runner.allowStartingAgain(false);
-        Shrinker.Result shrunk = failed == null ? null : Shrinker.shrink(runner, failed);
+        List<Shrinker.Result> all = trials.findings.shrunk(failed);
+        Shrinker.Result shrunk = all.isEmpty() ? null : all.get(0);
         List<Gap> gaps = new ArrayList<>(trials.gaps());
         gaps.addAll(trials.tally.neverRan());
-        gaps.addAll(failed == null ? trials.tally.vacuity() : List.of());
-        gaps.addAll(failed == null && gaps.isEmpty() ? runner.firstUses.gaps() : List.of());
-        gaps.addAll(failed == null && gaps.isEmpty() ? LibraryHooks.gaps(runner, trials) : List.of());
+        gaps.addAll(shrunk == null ? trials.tally.vacuity() : List.of());
+        gaps.addAll(shrunk == null && gaps.isEmpty() ? runner.firstUses.gaps() : List.of());
+        gaps.addAll(shrunk == null && gaps.isEmpty() ? LibraryHooks.gaps(runner, trials) : List.of());
         return new Summary(
                 plan,
                 trials.schedules(),
@@ -140,7 +142,9 @@ public final class Explorer {
                 true,
                 trials.tally.endings(),
                 plan.search().countOrders() ? orders : null,
-                null);
+                null,
+                all.stream().skip(1).map(Shrinker.Result::finding).toList(),
+                finishedPreemptions(gaps));
     }
 
     private static @Nullable Attempt failureOf(Runnable work) {
@@ -188,8 +192,9 @@ public final class Explorer {
         while (strategy.nextSchedule()) {
             try {
                 Attempt attempt = trials.explore(strategy, lens);
-                cuts.tryIn(attempt);
-                lens = probes.probe(attempt, lens.granting(attempt.pacing().wishes()));
+                tools.cuts().tryIn(attempt);
+                lens = tools.probes()
+                        .probe(attempt, lens.granting(attempt.pacing().wishes()));
             } catch (Lens.TooCoarse coarse) {
                 lens = coarse.finer;
             }
@@ -202,56 +207,31 @@ public final class Explorer {
         TreeSearch tree = search.bruteForce()
                 ? new BruteForce(search.preemptions())
                 : search.preemptions() == Plan.Search.UNBOUNDED ? new Dpor() : new BoundedDpor(search.preemptions());
-        Variations variations = new Variations(trials, comparison);
-        SpotChecks spotChecks = new SpotChecks(comparison);
-        Lens used = lens;
+        boolean isOpenEnded = tree instanceof Dpor
+                && plan.budget().time() != null
+                && plan.budget().schedules() == Long.MAX_VALUE;
+        ladder = isOpenEnded ? new Ladder(tools, lens, progress) : null;
         orders = BigInteger.ZERO;
-        List<Attempt> unexamined = new ArrayList<>();
-        Lens wished = used;
-        cuts.beginPass();
-        for (int count = 1; tree.nextSchedule(); count++) {
-            Attempt attempt = trials.explore(tree, used);
-            wished = wished.granting(attempt.pacing().wishes());
+        tools.cuts().beginPass();
+        var pass = new Pass(tools, tree, lens);
+        while (pass.advance(trials::explore)) {
             if (search.countOrders() && tree instanceof Dpor dpor) {
                 orders = orders.add(dpor.ordersCovered());
             }
-            if (!tree.wasRedundant()) {
-                unexamined.add(attempt);
-            }
-            if (used.dialect().powerLoss().isPresent()) {
-                // Cuts cost too much to be tried under a lens that is about to be given up.
-                used.giveWayTo(wished);
-                cuts.tryIn(attempt);
-            }
-            if (count % SCHEDULES_BEFORE_DOUBT == 0) {
-                examine(unexamined, wished, variations, spotChecks);
+            if (ladder != null) {
+                ladder.climb();
             }
         }
-        examine(unexamined, wished, variations, spotChecks);
-        triedEveryCombination = variations.tryCombinations();
-        spotChecks.run();
-        cuts.endPass();
+        triedEveryCombination = pass.triedEveryCombination();
+        tools.cuts().endPass();
     }
 
-    /** Looks for what the lens hides in these schedules, and forgets them. */
-    private void examine(List<Attempt> attempts, Lens wished, Variations variations, SpotChecks spotChecks) {
-        Lens needed = wished;
-        for (Attempt attempt : attempts) {
-            // Once a stall is known to matter, the search is more likely to find something than further probes are.
-            needed = needed.watched().contains(Sensitivity.ANY)
-                            && !lens.watched().contains(Sensitivity.ANY)
-                    ? needed
-                    : probes.probe(attempt, needed);
-        }
-        lens.giveWayTo(needed);
-        for (Attempt attempt : attempts) {
-            if (attempt.end() != null && !plan.search().bruteForce()) {
-                Rivals rivals = Rivals.in(attempt, attempt.end());
-                variations.tryEachPair(rivals);
-                spotChecks.offer(rivals);
-            }
-        }
-        attempts.clear();
+    /** A bound counts as finished only with all the faults, and if nothing but time is missing. */
+    private int finishedPreemptions(List<Gap> gaps) {
+        boolean hasItsFaults = plan.faults().isEmpty() || !lens.menu().equals(Menu.STEPS_ONLY);
+        return ladder != null && hasItsFaults && gaps.equals(List.of(Gap.of(Gap.Kind.TIME_BUDGET)))
+                ? ladder.finished()
+                : Ladder.NONE;
     }
 
     private List<Bound> bounds() {
@@ -274,7 +254,10 @@ public final class Explorer {
                 bounds.add(new Bound.Errors(actor, errors));
             }
         });
-        search.dialect().powerLoss().ifPresent(model -> bounds.add(new Bound.PowerCuts(model, cuts.statesChecked())));
+        search.dialect()
+                .powerLoss()
+                .ifPresent(model ->
+                        bounds.add(new Bound.PowerCuts(model, tools.cuts().statesChecked())));
         if (trials.tally.hadStatesOnTheWay() && !search.bruteForce() && search.seed() == null) {
             if (plan.states() instanceof StatesToMeet.OfEach each) {
                 bounds.add(new Bound.StatesOfEach(each.glob(), each.ignoring()));
@@ -295,6 +278,7 @@ public final class Explorer {
             bounds.remove(new Bound.Granularity(Modelled.STEP_ORDER));
         }
         bounds.addAll(trials.tally.wentOn());
+        bounds.addAll(trials.findings.bounds());
         if (!triedEveryCombination) {
             bounds.add(new Bound.MarksInPairs());
         }

@@ -9,6 +9,7 @@ import dev.lockstep.harness.internal.run.Kills;
 import dev.lockstep.harness.internal.run.Menu;
 import dev.lockstep.harness.internal.run.Run;
 import dev.lockstep.harness.internal.trace.Move;
+import dev.lockstep.harness.internal.trace.Schedule;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -49,6 +50,11 @@ final class Faults {
             }
         }
         return Menu.STEPS_ONLY;
+    }
+
+    /** The menu of {@link #asIn} keeps a fault with its step, wherever that moves to. */
+    static Schedule.Turn leftToTheMenu(Schedule.Turn turn) {
+        return Move.isFault(turn.move()) ? new Schedule.Turn(turn.task(), 1, Move.STEP) : turn;
     }
 
     private static Stream<Move> kindsOf(Move fault, Run run, int task) {

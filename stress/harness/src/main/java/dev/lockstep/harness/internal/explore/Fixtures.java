@@ -7,9 +7,12 @@ import dev.lockstep.harness.internal.run.Check;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Prepares each schedule by running these in order. */
-public record Fixtures(List<Fixture> fixtures) implements Plan.Preparation {
+/** Prepares each schedule by running these in order. The function makes an observer of a root. */
+public record Fixtures(List<Fixture> fixtures, @Nullable Function<Path, Plan.Observer> observing)
+        implements Plan.Preparation {
     public Fixtures {
         fixtures = List.copyOf(fixtures);
     }
@@ -20,7 +23,8 @@ public record Fixtures(List<Fixture> fixtures) implements Plan.Preparation {
         for (Fixture fixture : fixtures) {
             fixture.prepare(scene);
         }
-        return scene.checks();
+        return new Plan.Checks(
+                scene.checks().eachStep(), scene.checks().atEnd(), observing == null ? null : observing.apply(root));
     }
 
     private record OneScene(Path root, Path out, Plan.Checks checks) implements Fixture.Scene {

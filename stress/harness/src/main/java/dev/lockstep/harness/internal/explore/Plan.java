@@ -2,6 +2,7 @@ package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Driver;
+import dev.lockstep.harness.internal.driver.Sight;
 import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.footprint.StatesToMeet;
 import dev.lockstep.harness.internal.run.Check;
@@ -14,12 +15,16 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What to explore, and how. It holds no state, so schedules share nothing through it.
  *
  * @param faults what each actor may suffer, once in a schedule
+ * @param staying the actors that stay alive until the others have ended
  */
 public record Plan(
         String name,
@@ -30,7 +35,9 @@ public record Plan(
         Map<String, List<Move>> faults,
         StatesToMeet states,
         RunOptions options,
-        Budget budget) {
+        Budget budget,
+        Set<String> staying,
+        Triage triage) {
     /** Fills an empty root for one schedule, and returns the checks of that schedule. */
     @FunctionalInterface
     public interface Preparation {
@@ -42,7 +49,25 @@ public record Plan(
         }
     }
 
-    public record Checks(List<Check> eachStep, List<Check> atEnd) {}
+    /** With an observer, each end must also be one that the actors can reach one after another. */
+    public record Checks(
+            List<Check> eachStep,
+            List<Check> atEnd,
+            @Nullable Observer observer) {
+        public Checks(List<Check> eachStep, List<Check> atEnd) {
+            this(eachStep, atEnd, null);
+        }
+    }
+
+    /** Tells what counts as the outcome. The sight says, once it has run, what it has looked at. */
+    public record Observer(Callable<Observation> observe, Supplier<Sight> sight) {}
+
+    /**
+     * What becomes of findings.
+     *
+     * @param known a finding whose message or race holds one of these texts is only counted
+     */
+    public record Triage(boolean keepsGoing, List<String> known) {}
 
     public record Recovery(String name, Driver driver, Check afterwards) {}
 
@@ -67,6 +92,9 @@ public record Plan(
         faults = Collections.unmodifiableMap(new LinkedHashMap<>(faults));
         boolean changesTheSearch = search.bruteForce() || search.preemptions() != Search.UNBOUNDED;
         refuseIf(actors.isEmpty(), name, "it has no actor");
+        for (String actor : staying) {
+            refuseIf(!actors.containsKey(actor), name, actor + " is to stay alive, and is none of its actors");
+        }
         for (String actor : faults.keySet()) {
             refuseIf(!actors.containsKey(actor), name, "it has faults for " + actor + ", which is none of its actors");
         }

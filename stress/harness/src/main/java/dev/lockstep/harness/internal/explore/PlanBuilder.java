@@ -9,6 +9,7 @@ import dev.lockstep.harness.internal.run.RunOptions;
 import dev.lockstep.harness.internal.trace.Move;
 import dev.lockstep.harness.internal.trace.Schedule;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,6 +23,8 @@ public final class PlanBuilder {
     private final String name;
     private final Map<String, Driver> actors = new LinkedHashMap<>();
     private final Map<String, Set<Move>> faults = new LinkedHashMap<>();
+    private final Set<String> staying = new HashSet<>();
+    private Plan.Triage triage = new Plan.Triage(false, List.of());
     private Plan.@Nullable Recovery recovery;
     private StatesToMeet states = new StatesToMeet.Some();
     private int preemptions = Plan.Search.UNBOUNDED;
@@ -61,6 +64,14 @@ public final class PlanBuilder {
 
     private Set<Move> faultsOf(String actor) {
         return faults.computeIfAbsent(actor, unused -> new LinkedHashSet<>());
+    }
+
+    public void keepAlive(String actor) {
+        staying.add(actor);
+    }
+
+    public void triage(Plan.Triage wanted) {
+        triage = wanted;
     }
 
     public void recovery(Plan.Recovery afterAFault) {
@@ -149,7 +160,9 @@ public final class PlanBuilder {
                 moves,
                 states,
                 new RunOptions(cold, realKills, mayTrace, patience),
-                new Plan.Budget(maxSchedules, time, maxSteps, timeEndsSchedules, seed == null && !acceptUnfinished));
+                new Plan.Budget(maxSchedules, time, maxSteps, timeEndsSchedules, seed == null && !acceptUnfinished),
+                Set.copyOf(staying),
+                triage);
     }
 
     private static long atLeast(long least, long value, String what) {

@@ -5,8 +5,15 @@ import java.time.Duration;
 
 /** Hears from a search while it runs. */
 public interface Progress {
-    /** Is called every few seconds. */
+    default Duration interval() {
+        return Duration.ofSeconds(5);
+    }
+
+    /** Is called once in each interval. */
     void searching(long schedules, Duration elapsed, boolean withFaults);
+
+    /** Every schedule with at most so many preemptions has been covered, while the whole search goes on. */
+    default void finished(int preemptions) {}
 
     /** Is called when a gap is first met. */
     void met(Gap gap);

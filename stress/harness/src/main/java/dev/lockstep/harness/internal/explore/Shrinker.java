@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
@@ -36,6 +37,7 @@ final class Shrinker {
     private final List<String> actors;
     private final Trouble trouble;
     private final Lens lens;
+    private final Predicate<Attempt> isTheSame;
     private final long start = System.nanoTime();
     private Attempt best;
     private int runsLeft;
@@ -43,7 +45,8 @@ final class Shrinker {
     /** @param repeats false if the schedule did not fail in the same way again, and so was not shrunk */
     record Result(Finding finding, boolean repeats) {}
 
-    private Shrinker(Runner runner, Attempt failed) {
+    private Shrinker(Runner runner, Attempt failed, Predicate<Attempt> isTheSame) {
+        this.isTheSame = isTheSame;
         this.runner = runner;
         actors = failed.trace().actors();
         trouble = requireNonNull(failed.trouble());
@@ -51,10 +54,11 @@ final class Shrinker {
         best = failed;
     }
 
-    static Result shrink(Runner runner, Attempt failed) {
-        Finding finding = requireNonNull(failed.finding());
-        boolean shrinkable = finding.kind() == Finding.Kind.VIOLATION || finding.kind() == Finding.Kind.DEADLOCK;
-        return shrinkable ? new Shrinker(runner, failed).shrink() : new Result(finding, true);
+    /** The predicate tells whether a simpler schedule that fails alike is still this finding. */
+    static Result shrink(Runner runner, Attempt failed, Predicate<Attempt> isTheSame) {
+        return Findings.isTheProgramsFault(failed)
+                ? new Shrinker(runner, failed, isTheSame).shrink()
+                : new Result(requireNonNull(failed.finding()), true);
     }
 
     private Result shrink() {
@@ -79,6 +83,7 @@ final class Shrinker {
                                     == best.trace().steps().size()
                     ? named
                     : best;
+            best = best.blaming(Blame.find(runner, best));
         }
         Finding finding = requireNonNull(best.finding());
         Pacing pacing = best.pacing();
@@ -159,10 +164,10 @@ final class Shrinker {
 
     /** Each turn may move up to the actor's turn before it, or down to the one after it, or be put off to the end. */
     private List<List<Turn>> simplerSchedules() {
-        // The menu keeps the fault with its step, wherever that moves to.
+
         List<Turn> turns = Schedule.joined(best.events().stream()
                 .map(Event::turn)
-                .map(turn -> Move.isFault(turn.move()) ? new Turn(turn.task(), 1, Move.STEP) : turn)
+                .map(Faults::leftToTheMenu)
                 .toList());
         List<List<Turn>> candidates = new ArrayList<>();
         for (int first = 0; first < turns.size() - 1; first++) {
@@ -207,7 +212,7 @@ final class Shrinker {
         }
         runsLeft--;
         Attempt attempt = runner.run(strategy, lens);
-        if (trouble.isLike(attempt.trouble()) && SIMPLER.compare(attempt, best) < 0) {
+        if (trouble.isLike(attempt.trouble()) && SIMPLER.compare(attempt, best) < 0 && isTheSame.test(attempt)) {
             best = attempt;
             return true;
         }

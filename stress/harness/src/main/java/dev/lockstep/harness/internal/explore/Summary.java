@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param reachedAnEnd false if a replay was given up before its checks
  * @param endings for each actor, how often it ended in each way
  * @param replayed the trace of a replay
+ * @param further the findings after the first, of a search that kept going
+ * @param finishedPreemptions the largest bound that was covered before the time ran out, or -1
  */
 public record Summary(
         Plan plan,
@@ -29,7 +31,9 @@ public record Summary(
         boolean reachedAnEnd,
         Map<String, Map<String, Long>> endings,
         @Nullable BigInteger orders,
-        @Nullable RecordedTrace replayed) {
+        @Nullable RecordedTrace replayed,
+        List<Finding> further,
+        int finishedPreemptions) {
     public boolean exhausted() {
         return finding == null && gaps.isEmpty();
     }

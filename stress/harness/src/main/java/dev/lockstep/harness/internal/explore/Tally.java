@@ -1,6 +1,5 @@
 package dev.lockstep.harness.internal.explore;
 
-import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.driver.Modelled;
 import dev.lockstep.harness.internal.run.Ending;
@@ -35,20 +34,9 @@ final class Tally {
         for (Ending ending : attempt.endings()) {
             Map<String, Long> ways = endings.get(ending.actor());
             if (ways != null && counted) {
-                ways.merge(how(ending.outcome()), 1L, Long::sum);
+                ways.merge(Ending.words(ending.outcome()), 1L, Long::sum);
             }
         }
-    }
-
-    private static String how(Outcome outcome) {
-        if (outcome instanceof Outcome.Exited exited) {
-            return "exit " + exited.code();
-        } else if (outcome instanceof Outcome.Threw threw) {
-            return "threw " + threw.exception().getClass().getSimpleName();
-        } else if (outcome instanceof Outcome.Returned) {
-            return "returned";
-        }
-        return outcome instanceof Outcome.Killed ? "killed" : "unfinished";
     }
 
     List<Gap> neverRan() {

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** Runs the schedules of one search within its budget, and gathers their gaps. */
 final class Trials {
     private static final long RANDOM_SCHEDULES = 1000;
-    private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(5);
 
     /** After a gap only a finding is left to hope for. That is worth so many more schedules, or this part of the time. */
     private static final long SCHEDULES_AFTER_A_GAP = 500;
@@ -24,6 +23,7 @@ final class Trials {
     private static final long TIME_AFTER_A_GAP_DIVISOR = 6;
 
     final Tally tally;
+    final Findings findings;
     private final Plan plan;
     private final Runner runner;
     private final Progress progress;
@@ -51,6 +51,7 @@ final class Trials {
         this.runner = runner;
         this.progress = progress;
         tally = new Tally(plan.actorNames());
+        findings = new Findings(plan.triage(), runner);
     }
 
     /** Runs one of the search's own schedules. */
@@ -84,7 +85,7 @@ final class Trials {
     }
 
     private void report(Lens lens) {
-        if (elapsed().minus(lastReport).compareTo(BETWEEN_REPORTS) >= 0) {
+        if (elapsed().minus(lastReport).compareTo(progress.interval()) >= 0) {
             lastReport = elapsed();
             progress.searching(schedules, lastReport, !lens.menu().equals(Menu.STEPS_ONLY));
         }
@@ -158,7 +159,7 @@ final class Trials {
                 met(gap);
             }
         }
-        if (attempt.trouble() != null) {
+        if (attempt.trouble() != null && !findings.absorbs(attempt)) {
             throw new Halt(attempt);
         }
         return attempt;

@@ -62,8 +62,7 @@ final class Vacuity {
 
     private static void add(Doings actor, Ending ending, List<Event> events) {
         Outcome outcome = ending.outcome();
-        actor.succeeded |=
-                outcome instanceof Outcome.Returned || (outcome instanceof Outcome.Exited exited && exited.code() == 0);
+        actor.succeeded |= ending.succeeded();
         if (ending.couldNotRun() != null && actor.complaint == null) {
             actor.complaint = ending.couldNotRun();
         }

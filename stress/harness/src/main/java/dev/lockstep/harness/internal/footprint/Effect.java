@@ -7,8 +7,22 @@ package dev.lockstep.harness.internal.footprint;
  * @param met hashes the files that it met and what had been written to them, the same in equivalent schedules
  */
 public record Effect(
-        Footprint footprint, Footprint freed, long met, Echo echo, boolean changedDisk, boolean outsideRoot) {
-    public static final Effect NONE = new Effect(Footprint.NONE, Footprint.NONE, 0, new Echo(0, 0, 0), false, false);
+        Footprint footprint,
+        Footprint freed,
+        long met,
+        Echo echo,
+        boolean changedDisk,
+        boolean outsideRoot,
+        Found found) {
+    public static final Effect NONE =
+            new Effect(Footprint.NONE, Footprint.NONE, 0, new Echo(0, 0, 0), false, false, Found.NOTHING);
+
+    /** What its path led to before it. */
+    public enum Found {
+        NOTHING,
+        FILE,
+        DIRECTORY
+    }
 
     /**
      * Tells whether a step is an earlier one of its actor over again.

@@ -226,7 +226,14 @@ public final class ResolvedStep {
         outside |= recordIfOutside(target);
         long residue = run.residue.digest(taker.actor()) + run.locks.digest(taker.actor());
         var echo = new Effect.Echo(filesMet + mapsMet, agesMet + mapsMet, residue);
-        return new Effect(footprint.build(), freed, met, echo, changes.changedDisk(), outside);
+        return new Effect(footprint.build(), freed, met, echo, changes.changedDisk(), outside, found());
+    }
+
+    private Effect.Found found() {
+        if (place == null || place.inode() == null) {
+            return Effect.Found.NOTHING;
+        }
+        return place.inode().isDirectory ? Effect.Found.DIRECTORY : Effect.Found.FILE;
     }
 
     private void recordForACut(Recorder recorder, StepResult result, @Nullable Inode inode) {

@@ -8,6 +8,7 @@ import dev.lockstep.harness.internal.agent.PlainUses;
 import dev.lockstep.harness.internal.driver.ActorFailure;
 import dev.lockstep.harness.internal.driver.ActorProcess;
 import dev.lockstep.harness.internal.driver.Dialect;
+import dev.lockstep.harness.internal.driver.Glimpse;
 import dev.lockstep.harness.internal.driver.Launch;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.StartAgain;
@@ -41,6 +42,7 @@ final class JvmActor implements ActorProcess {
     private boolean metIdleClose;
     private boolean putOffAHook;
     private String source = "";
+    private String data = "";
     private Dialect spoken = Dialect.LATEST;
     private Dialect told = Dialect.LATEST;
 
@@ -120,7 +122,13 @@ final class JvmActor implements ActorProcess {
         return source;
     }
 
+    @Override
+    public Glimpse glimpse() {
+        return new Glimpse("", data, "");
+    }
+
     private StepResult order(int order) {
+        data = "";
         try {
             if (!told.equals(spoken)) {
                 Wire.writeDialect(worker.orders, spoken);
@@ -151,6 +159,7 @@ final class JvmActor implements ActorProcess {
                     case Wire.SPENT -> spent = true;
                     case Wire.READ_TIMES -> hasReadTimes = true;
                     case Wire.PENDING -> pending = Wire.readOperation(in);
+                    case Wire.DATA -> data = Wire.readText(in);
                     case Wire.SOURCE -> source = Wire.readText(in);
                     case Wire.REAL_TIME -> usedRealTime = true;
                     case Wire.IDLE_CLOSE -> metIdleClose = true;

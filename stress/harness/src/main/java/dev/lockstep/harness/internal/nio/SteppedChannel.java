@@ -44,7 +44,7 @@ final class SteppedChannel extends FileChannel {
 
     @Override
     public int read(ByteBuffer into) throws IOException {
-        return stepper.step(operation(Op.READ), () -> real.read(into));
+        return stepper.step(operation(Op.READ), () -> shown(into, real.read(into)));
     }
 
     @Override
@@ -54,7 +54,7 @@ final class SteppedChannel extends FileChannel {
 
     @Override
     public int read(ByteBuffer into, long position) throws IOException {
-        return stepper.step(operation(Op.READ), () -> real.read(into, position));
+        return stepper.step(operation(Op.READ), () -> shown(into, real.read(into, position)));
     }
 
     @Override
@@ -83,6 +83,11 @@ final class SteppedChannel extends FileChannel {
         return written;
     }
 
+    private int shown(ByteBuffer bytes, int moved) {
+        stepper.show(bytes, bytes.position() - moved, moved);
+        return moved;
+    }
+
     /** A disk that fills up takes some bytes without complaint, and refuses the writes after that. */
     private int writeWith(ByteBuffer bytes, long at, Writer writer) throws IOException {
         Stepper.Action<Integer> half = () -> {
@@ -98,7 +103,7 @@ final class SteppedChannel extends FileChannel {
                     : operation(Op.WRITE, Flag.DURABLE)
                             .over(new Operation.Range(Operation.Range.NO_PROCESS, at, at + bytes.remaining() - 1));
         }
-        return stepper.write(write, () -> writer.write(bytes), bytes.remaining() > 1 ? half : null);
+        return stepper.write(write, () -> shown(bytes, writer.write(bytes)), bytes.remaining() > 1 ? half : null);
     }
 
     @Override

@@ -27,9 +27,11 @@ final class StepCalls {
     private final ProcessTree tree;
     private final ActorCalls calls;
     private final Lives lives;
+    private final Glimpses glimpses;
     private long detail;
 
-    StepCalls(ProcessTree tree, ActorCalls calls, Lives lives) {
+    StepCalls(ProcessTree tree, ActorCalls calls, Lives lives, Glimpses glimpses) {
+        this.glimpses = glimpses;
         this.tree = tree;
         this.calls = calls;
         this.lives = lives;
@@ -44,6 +46,7 @@ final class StepCalls {
         Call call = waiting.call();
         Operation operation = waiting.step().operation();
         detail = 0;
+        glimpses.before(call, operation.op());
         if (call.syscall() == Syscall.EXIT_GROUP) {
             StepResult result = waiting.step().conclusion().apply(0);
             calls.queue.release(call, call.registers(), () -> !tree.hasProcess(call.task().pid));
@@ -59,6 +62,7 @@ final class StepCalls {
 
     StepResult fail(Waiting waiting, IoError error) {
         Operation operation = waiting.step().operation();
+        glimpses.before(waiting.call(), operation.op());
         Optional<OpenFile.Description> filled = opened(waiting).filter(file -> error == IoError.ENOSPC);
         ShortWrites.Half half = filled.isPresent() && !filled.get().diskFull && operation.op() == Op.WRITE
                 ? halve(waiting.call())
@@ -112,6 +116,7 @@ final class StepCalls {
             return StepResult.OK;
         }
         noteDetail(waiting, returned);
+        glimpses.after(call, waiting.step().operation().op(), returned);
         StepResult result = waiting.step().conclusion().apply(returned);
         boolean refused = result.equals(StepResult.BLOCKED);
         // Compilers rely on the kernel to leave the argument registers as they were.

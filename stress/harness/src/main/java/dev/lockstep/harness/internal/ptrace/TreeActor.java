@@ -7,6 +7,7 @@ import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.driver.ActorFailure;
 import dev.lockstep.harness.internal.driver.ActorProcess;
 import dev.lockstep.harness.internal.driver.Dialect;
+import dev.lockstep.harness.internal.driver.Glimpse;
 import dev.lockstep.harness.internal.driver.Launch;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Pending;
@@ -117,6 +118,11 @@ abstract class TreeActor implements ActorProcess {
     @Override
     public boolean keepsVirtualTime() {
         return true;
+    }
+
+    @Override
+    public Glimpse glimpse() {
+        return stepper.glimpses.take();
     }
 
     @Override

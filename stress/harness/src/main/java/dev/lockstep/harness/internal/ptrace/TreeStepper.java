@@ -39,6 +39,7 @@ final class TreeStepper {
     private static final Operation TIMERS = Operation.gate("for a timer");
 
     final ActorCalls calls;
+    final Glimpses glimpses;
     final StepCalls steps;
     private final ProcessTree tree;
 
@@ -64,7 +65,8 @@ final class TreeStepper {
         tree = shell.tree;
         clock = launch.world().clock();
         calls = new ActorCalls(shell, launch, lodger, unmodelled);
-        steps = new StepCalls(tree, calls, launch.world().lives());
+        glimpses = new Glimpses(shell.files, launch.jvm().namesSources());
+        steps = new StepCalls(tree, calls, launch.world().lives(), glimpses);
         timers = calls.virtual.timers;
     }
 

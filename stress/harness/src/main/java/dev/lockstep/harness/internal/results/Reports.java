@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Writes {@code exploration.json} and the timelines into a reports directory. */
 public record Reports(Path directory) {
@@ -46,6 +47,10 @@ public record Reports(Path directory) {
         found.ifPresentOrElse(
                 finding -> writeTimeline(name, finding.message(), (RecordedTrace) finding.trace()),
                 () -> removeTimeline(name));
+        for (int index = 0; index < summary.further().size(); index++) {
+            Finding further = summary.further().get(index);
+            writeTimeline(name + " (finding " + (index + 2) + ")", further.message(), (RecordedTrace) further.trace());
+        }
     }
 
     public void writeTimeline(String name, String failure, RecordedTrace trace) {
@@ -53,9 +58,13 @@ public record Reports(Path directory) {
                 .map(lock -> new Timeline.Lock(
                         trace.actors().get(lock.actor()), lock.path(), lock.exclusive(), lock.from(), lock.to()))
                 .toList();
+        List<Timeline.Race> races = Stream.ofNullable(trace.account().clash())
+                .map(clash -> new Timeline.Race(
+                        clash.earlier().number() - 1, clash.later().number() - 1, clash.sentence()))
+                .toList();
         try {
             new ResultFiles(directory)
-                    .put(new Timeline(name, failure, trace.schedule(), trace.actors(), steps(trace), locks));
+                    .put(new Timeline(name, failure, trace.schedule(), trace.actors(), steps(trace), locks, races));
         } catch (IOException e) {
             throw cannotWrite(e);
         }
@@ -63,7 +72,10 @@ public record Reports(Path directory) {
 
     public static List<Timeline.Step> steps(Trace trace) {
         return trace.steps().stream()
-                .map(step -> new Timeline.Step(step.actor(), step.text(), step.result() + inTheCut(trace, step)))
+                .map(step -> new Timeline.Step(
+                        step.actor(),
+                        trace instanceof RecordedTrace recorded ? recorded.textOf(step) : step.text(),
+                        step.result() + inTheCut(trace, step)))
                 .toList();
     }
 

@@ -4,6 +4,7 @@ import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.explore.Bound;
+import dev.lockstep.harness.internal.explore.Plan;
 import dev.lockstep.harness.internal.explore.Progress;
 import dev.lockstep.harness.internal.explore.Summary;
 import dev.lockstep.harness.internal.trace.Remark;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
 /** Puts a search's result into words. */
@@ -79,6 +81,9 @@ public final class Wording {
                 case LONG_LOOPS -> "retry loops taken to count to no more than 1000";
                 default -> "threads at file-operation granularity";
             };
+        } else if (bound instanceof Bound.Known known) {
+            return "known finding \"" + known.text() + "\" "
+                    + (known.times() == 0 ? "never met" : "met " + count(known.times(), "time"));
         } else if (bound instanceof Bound.WentOn wentOn) {
             return wentOn.actor() + " went on after \"" + wentOn.complaint() + "\"";
         } else if (bound instanceof Bound.Replayed replayed) {
@@ -116,6 +121,25 @@ public final class Wording {
                 .collect(Collectors.joining("", coverage(summary), ""));
     }
 
+    /** What a search has covered if only its time ran out, and what to try next, in the given words for a bound and for more time. */
+    public static Optional<String> advice(Summary summary, IntFunction<String> bounded, String longer) {
+        if (summary.finding() != null
+                || !summary.gaps().equals(List.of(Gap.of(Gap.Kind.TIME_BUDGET)))
+                || summary.plan().search().seed() != null) {
+            return Optional.empty();
+        }
+        int asked = summary.plan().search().preemptions();
+        int finished = summary.finishedPreemptions();
+        if (asked != Plan.Search.UNBOUNDED) {
+            return Optional.of("Try " + (asked > 0 ? bounded.apply(asked - 1) + ", or " : "") + longer + ".");
+        }
+        return Optional.of((finished < 0
+                        ? "No preemption bound was finished."
+                        : "Every schedule with at most " + count(finished, "preemption")
+                                + " was covered, and none failed.")
+                + " Try " + bounded.apply(finished + 1) + ", which gives that bound all the time, or " + longer + ".");
+    }
+
     public static Progress progress(String name, Consumer<String> lines) {
         return new Progress() {
             @Override
@@ -134,6 +158,10 @@ public final class Wording {
                 lines.accept(name + ": cannot pass: " + of(gap));
             }
         };
+    }
+
+    public static String preemptions(int bound) {
+        return count(bound, "preemption");
     }
 
     /** A constant as a result file spells it. */

@@ -14,7 +14,9 @@ import dev.lockstep.harness.internal.footprint.Aspects;
 import dev.lockstep.harness.internal.footprint.Footprint;
 import dev.lockstep.harness.internal.footprint.Mark;
 import dev.lockstep.harness.internal.footprint.Marks;
+import dev.lockstep.internal.Terminal;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,6 +29,8 @@ import java.util.stream.IntStream;
 
 /** What can be said of a run once no actor can move. */
 public final class Aftermath {
+    private static final int LAST_LINES = 3;
+
     private final Run run;
 
     public Aftermath(Run run) {
@@ -43,7 +47,7 @@ public final class Aftermath {
         List<Member> left =
                 run.members.stream().filter(member -> !member.hasEnded()).toList();
         for (Member member : left) {
-            if (!member.live.stream().allMatch(Aftermath::isStillStuck)) {
+            if (!member.live.stream().allMatch(strand -> run.staying.holds(strand) || isStillStuck(strand))) {
                 run.gap(new Gap(Gap.Kind.UNMODELLED, member.name, "waited for a lock that was released with no step"));
                 return false;
             }
@@ -53,8 +57,10 @@ public final class Aftermath {
                     Finding.Kind.DEADLOCK,
                     left.stream()
                             .map(member -> member.name
-                                    + (member.isBlocked() ? " waits at " : " retries for ever, last at ")
-                                    + member.lastStep)
+                                    + (member.live.stream().allMatch(run.staying::holds)
+                                            ? " stays alive"
+                                            : (member.isBlocked() ? " waits at " : " retries for ever, last at ")
+                                                    + member.lastStep))
                             .collect(Collectors.joining(", ", "Deadlock: ", "")));
         }
         return true;
@@ -156,6 +162,30 @@ public final class Aftermath {
 
     public Marks marks() {
         return run.footprints().marks();
+    }
+
+    /** For a finding. Java actors that have all returned need no words. */
+    public List<String> lastWords() {
+        if (run.members.stream()
+                .noneMatch(member ->
+                        member.outcome instanceof Outcome.Exited || member.outcome instanceof Outcome.Threw)) {
+            return List.of();
+        }
+        List<String> lines = new ArrayList<>();
+        for (Member member : run.members) {
+            lines.add(member.name + ": " + Ending.words(member.outcome));
+            List<String> errors = (member.outcome instanceof Outcome.Threw threw
+                            ? String.valueOf(threw.exception().getMessage())
+                            : member.outcome instanceof Outcome.Returned ? "" : member.process.stderr())
+                    .replace(run.state().root() + "/", "")
+                    .lines()
+                    .filter(line -> !line.isBlank())
+                    .toList();
+            errors.stream()
+                    .skip(Math.max(0, errors.size() - LAST_LINES))
+                    .forEach(line -> lines.add("    " + Terminal.oneLine(line)));
+        }
+        return lines;
     }
 
     public List<Ending> endings() {

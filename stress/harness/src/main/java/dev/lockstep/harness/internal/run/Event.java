@@ -49,14 +49,30 @@ public record Event(
     /** Throws unless this is the step that an earlier run took at the same place. */
     public void checkRepeats(Event earlier) {
         if (signature != earlier.signature || !enabledAfter.equals(earlier.enabledAfter)) {
-            String change = signature == earlier.signature
-                    ? "ended or blocked in one run only, after " + step.text()
-                    : "did " + step.text() + " (" + step.result() + "), where it first did " + earlier.step.text()
-                            + " (" + earlier.step.result() + ")";
+            String change = differenceFrom(earlier);
             throw new Trouble(
                     Finding.Kind.NONDETERMINISM,
                     "Nondeterministic: at step " + step.number() + " of the same schedule, " + step.actor() + " "
                             + change + ". The search proves nothing until its steps depend on the files alone.");
         }
+    }
+
+    private String differenceFrom(Event earlier) {
+        if ((!step.text().equals(earlier.step.text()) && signature != earlier.signature)
+                || !step.result().equals(earlier.step.result())) {
+            return "did " + step.text() + " (" + step.result() + "), where it first did " + earlier.step.text() + " ("
+                    + earlier.step.result() + ")";
+        }
+        if (signature != earlier.signature) {
+            return "did " + step.text()
+                    + " both times, but that name was new in one run and known in the other. The set-up, or an earlier step, must have used it in one run only";
+        }
+        return "did " + step.text() + ", after which "
+                + (enabledAfter.get(task()) == earlier.enabledAfter.get(task())
+                        ? enabledAfter.cardinality() + " strands could move, and the first time "
+                                + earlier.enabledAfter.cardinality()
+                        : enabledAfter.get(task())
+                                ? "it could go on, where it had first ended or blocked"
+                                : "it had ended or blocked, where it first went on");
     }
 }

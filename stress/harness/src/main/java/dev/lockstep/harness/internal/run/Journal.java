@@ -6,6 +6,8 @@ import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
 import dev.lockstep.harness.internal.footprint.Effect;
+import dev.lockstep.harness.internal.trace.Account;
+import dev.lockstep.harness.internal.trace.Caption;
 import dev.lockstep.harness.internal.trace.Cut;
 import dev.lockstep.harness.internal.trace.LockSpan;
 import dev.lockstep.harness.internal.trace.Move;
@@ -27,8 +29,7 @@ final class Journal {
     private final List<Note> notes = new ArrayList<>();
     private final List<Schedule.Turn> moves = new ArrayList<>();
     private final List<Remark> remarks = new ArrayList<>();
-    private final List<String> columns = new ArrayList<>();
-    private final List<String> sources = new ArrayList<>();
+    private final List<Caption> captions = new ArrayList<>();
     private int version = 1;
     private boolean countedIdleClose;
     private boolean hadSortableListing;
@@ -92,8 +93,12 @@ final class Journal {
     }
 
     Step step(Strand strand, Operation operation, String result, Effect effect) {
-        columns.add(strand.next.isTimer() ? strand.member.name : strand.fullName());
-        sources.add(strand.source);
+        captions.add(new Caption(
+                strand.next.isTimer() ? strand.member.name : strand.fullName(),
+                Verbs.of(operation, effect.found(), strand.glimpse),
+                strand.glimpse.data(),
+                strand.glimpse.program(),
+                strand.source));
         Step step = preview(strand.member.name, operation, result, effect);
         steps.add(step);
         return step;
@@ -190,13 +195,13 @@ final class Journal {
         return new RecordedTrace(
                 actors,
                 List.copyOf(steps),
-                List.copyOf(columns),
-                List.copyOf(sources),
+                List.copyOf(captions),
                 List.copyOf(notes),
                 List.copyOf(remarks),
                 List.copyOf(moves),
                 written(spoken),
                 locks,
-                cut);
+                cut,
+                Account.NONE);
     }
 }

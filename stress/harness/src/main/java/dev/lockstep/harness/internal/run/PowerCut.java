@@ -6,6 +6,7 @@ import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.power.Casualties;
 import dev.lockstep.harness.internal.power.Unsynced;
 import dev.lockstep.harness.internal.trace.Cut;
+import dev.lockstep.harness.internal.trace.RecordedTrace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.BitSet;
@@ -83,13 +84,14 @@ public final class PowerCut {
                         .toArray(),
                 run.dialect);
         run.startAfresh();
-        List<Step> steps = run.trace().steps();
+        RecordedTrace trace = run.trace();
+        List<Step> steps = trace.steps();
         return "power cut after step " + steps.size()
                 + cut.unsaid().stream()
                         .map(actor -> ", before " + actor + "'s last output")
                         .collect(Collectors.joining())
                 + "; lost: "
-                + new Casualties(disk, lost, step -> steps.get(step - 1).text()).words();
+                + new Casualties(disk, lost, step -> trace.textOf(steps.get(step - 1))).words();
     }
 
     private void endActors(List<String> unsaid) {

@@ -41,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 /** Moves actors one step at a time and records what happened. It decides nothing: a script or a strategy does. */
 public final class Run implements AutoCloseable {
     final List<Member> members = new ArrayList<>();
+    final Staying staying = new Staying(members);
     final Journal journal;
     final Wishes wishes = new Wishes();
     final Set<Modelled> modelled = EnumSet.noneOf(Modelled.class);
@@ -124,6 +125,10 @@ public final class Run implements AutoCloseable {
     }
 
     /** Makes the trace say which line took each step. */
+    public boolean namesSources() {
+        return namesSources;
+    }
+
     public void nameSources() {
         namesSources = true;
     }
@@ -141,6 +146,10 @@ public final class Run implements AutoCloseable {
     /** Says which stalls are on offer before the steps that are sensitive to one. */
     public void offerStalls(List<Move> stalls) {
         turns.stalls = stalls;
+    }
+
+    public void keepAlive(Set<String> actors) {
+        staying.add(actors);
     }
 
     /** Lets every stall last as long as the first. The run then shows where time matters, and proves nothing. */
@@ -245,6 +254,7 @@ public final class Run implements AutoCloseable {
 
     /** Numbers the strands that have appeared, in an order that is the same in each run. */
     void numberStrands() {
+        staying.update();
         for (Member member : members) {
             member.live.stream()
                     .filter(strand -> strand.task < 0)

@@ -6,6 +6,7 @@ import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.driver.ActorProcess;
 import dev.lockstep.harness.internal.driver.CallErrors;
 import dev.lockstep.harness.internal.driver.Dialect;
+import dev.lockstep.harness.internal.driver.Glimpse;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
 import dev.lockstep.harness.internal.driver.Pending;
@@ -62,12 +63,15 @@ final class Stepping {
         strand.stepsTaken += member.retries.round().isEmpty() ? 1 : 0;
         member.process.turnTo(strand.name, horizon, move instanceof Move.Stall);
         strand.source = member.process.source();
+        strand.glimpse = Glimpse.NONE;
         StepResult result = perform(strand, move, operation, resolved);
+        strand.glimpse = move instanceof Move.Kill ? Glimpse.NONE : member.process.glimpse();
         Stretch stretch = member.process.stretch();
         boolean noted = run.settle(member, when.step() + 1) || move.equals(Move.EARLY_KILL);
         member.successors = member.live.stream()
                 .filter(each -> each.equals(strand) || each.next.isNew() || each.next.isTimer())
                 .toList();
+        run.staying.relate(member, resolved.also());
         Kinship.relate(run, strand, before, shape, stretch, resolved.also());
         relateToTime(
                 move,
@@ -81,6 +85,7 @@ final class Stepping {
         }
         strand.blocked = result.equals(StepResult.BLOCKED) && member.live.contains(strand) && !strand.next.isNew();
         strand.refused = strand.blocked ? effect.footprint() : null;
+        run.staying.update();
         run.wishes.options.addAll(stretch.needs());
         if (operation.has(Flag.PROCESS)) {
             run.wishes.options.add(Dialect.Option.EXITS);

@@ -1,5 +1,6 @@
 package dev.lockstep.harness.internal.run;
 
+import dev.lockstep.harness.internal.driver.Glimpse;
 import dev.lockstep.harness.internal.driver.Pending;
 import dev.lockstep.harness.internal.footprint.Footprint;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,8 @@ final class Strand {
 
     /** The line that took its last step, if that is known. */
     String source = "";
+
+    Glimpse glimpse = Glimpse.NONE;
 
     /** Whether no step since has released that lock. */
     boolean blocked;

@@ -4,12 +4,14 @@ import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.internal.agent.Callers;
 import dev.lockstep.harness.internal.agent.Escapes;
 import dev.lockstep.harness.internal.driver.Dialect;
+import dev.lockstep.harness.internal.driver.Glimpse;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.StepResult;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -161,6 +163,13 @@ public final class Stepper {
     /** What the step that was granted last means. */
     public synchronized Dialect dialect() {
         return dialect;
+    }
+
+    /** Passes on the start of what the step under way reads or writes, for a trace to show. */
+    public synchronized void show(ByteBuffer bytes, int from, int length) {
+        if (namesSources && length > 0) {
+            tell(Wire.DATA, () -> Wire.writeText(out, Glimpse.quote(bytes.slice(from, length))));
+        }
     }
 
     /** Says that the program has been given a time of this file. */

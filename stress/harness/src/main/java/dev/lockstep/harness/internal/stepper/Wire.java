@@ -39,6 +39,7 @@ public final class Wire {
     public static final byte USED_OUTSIDE = 24;
     public static final byte SPENT = 25;
     public static final byte SOURCE = 26;
+    public static final byte DATA = 40;
     public static final byte REAL_TIME = 27;
     public static final byte IDLE_CLOSE = 28;
 

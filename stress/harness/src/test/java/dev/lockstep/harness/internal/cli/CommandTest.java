@@ -179,7 +179,7 @@ class CommandTest {
         JsonNode json = new ObjectMapper().readTree(ran.out());
         assertThat(json.get("verdict").asText()).isEqualTo("failed");
         assertThat(json.get("schedule").asText()).isEqualTo("a*");
-        assertThat(json.get("steps").findValuesAsText("text")).containsExactly("create f", "write f", "exit");
+        assertThat(json.get("steps").findValuesAsText("text")).containsExactly("open+truncate f", "write f", "exit");
         assertThat(directory.resolve("page/index.html")).content().contains("f holds wrong", "write f");
     }
 }

@@ -49,7 +49,7 @@ class ExamplesTest {
     @Test
     @Tag("stress")
     void unlinkingALockFileLetsTwoActorsIn() {
-        assertThat(explore("unlinked-lock/race").exits(1).out()).contains("three increments gave", "delete lock");
+        assertThat(explore("unlinked-lock/race").exits(1).out()).contains("three increments gave", "unlink lock");
         assertThat(explore("unlinked-lock/fixed").exits(0).out()).contains(", exhausted");
     }
 
@@ -58,7 +58,7 @@ class ExamplesTest {
     void gitPruneRemovesTheObjectsOfACommitInProgress() {
         Ran found = explore("git-prune/race", "--preemptions", 1).exits(1);
 
-        assertThat(found.out()).contains("delete .git/objects/", "steps that changed nothing are left out");
+        assertThat(found.out()).contains("unlink .git/objects/", "steps that changed nothing are left out");
         replay("git-prune/race", found.schedule()).exits(1);
         replay("git-prune/fixed", found.schedule()).exits(0);
     }
@@ -69,7 +69,7 @@ class ExamplesTest {
         assumeTrue(Exploration.isDeep(), "runs with -Dlockstep.depth=deep");
 
         assertThat(explore("git-prune/fixed", "--preemptions", 1).exits(0).out())
-                .contains("exhausted (1 preemption)");
+                .contains("exhausted (1 preemption, stalls up to 30 s");
     }
 
     @Test

@@ -72,13 +72,13 @@ class HiddenConflictsTest extends RaceFixture {
         String setup = "cp /bin/sh $R/sh; echo \"#!$R/sh\" > $O/tool; chmod +x $O/tool";
 
         assertThat(finds(race(setup, ALL_SUCCEED, "$O/tool", "<rename sh old, rename old sh>")))
-                .contains("read sh  ENOENT");
+                .contains("exec sh  ENOENT");
     }
 
     @Test
     void aRunningProgramCannotBeWritten() throws IOException {
         assertThat(finds(race("cp /bin/true $R/tool", "! grep busy $O/b.stdout", "$R/tool", "<edit tool>")))
-                .contains("create tool  ETXTBSY");
+                .contains("open tool  ETXTBSY");
         // The search itself must get there. If only a spot check does, it is a gap.
         passes(race("cp /bin/true $R/tool", "true", "$R/tool", "<edit tool>"));
     }
@@ -86,7 +86,7 @@ class HiddenConflictsTest extends RaceFixture {
     @Test
     void aProgramThatIsOpenForWritingCannotBeRun() throws IOException {
         assertThat(finds(race("cp /bin/true $R/tool", "! grep busy $O/b.stderr", "<edit tool, close>", "$R/tool")))
-                .contains("read tool  ETXTBSY");
+                .contains("exec tool  ETXTBSY");
     }
 
     @Test

@@ -88,7 +88,7 @@ class RetriesTest extends Counting {
         assertThat(Ran.lockstep("replay", race("mkdir $R/d", "true", looks), "--schedule", "@2")
                         .exits(0)
                         .out())
-                .contains("part7")
+                .contains("part8", "(6 more like that)")
                 .doesNotContain("times");
     }
 

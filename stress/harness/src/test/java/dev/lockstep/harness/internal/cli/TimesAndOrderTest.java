@@ -65,7 +65,7 @@ class TimesAndOrderTest extends RaceFixture {
         String keep = "echo 1 >> $R/y; test ! -e $R/z || echo 2 >> $R/z";
 
         assertThat(finds(race(OLD_FILES, "test ! -e $R/z || grep 0 $R/z", "echo 1 >> $R/x; " + sweep, keep)))
-                .contains("delete z");
+                .contains("unlink z");
         passes(race(OLD_FILES, "true", "echo 1 >> $R/x; " + sweep, keep));
     }
 

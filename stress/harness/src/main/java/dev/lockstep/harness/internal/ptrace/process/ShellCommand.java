@@ -23,8 +23,9 @@ import java.util.stream.Stream;
  */
 public record ShellCommand(String text, Path directory, Map<String, String> environment, Path stdout, Path stderr) {
     /** Runs nothing until a line arrives. If this JVM dies before it has attached, the pipe closes and the shell ends. */
-    private static final String GATE =
-            "read -r _ && exec </dev/null >>\"$3\" 2>>\"$4\" && cd -- \"$2\"" + " && exec /bin/sh -c -- \"$1\" sh";
+    private static final String GATE = "read -r _ && exec </dev/null >>\"$3\" 2>>\"$4\" && cd -- \"$2\""
+            // A shell checks an inherited PWD with stat, which in the root would race with every new name.
+            + " && { [ \"$2\" != \"$LOCKSTEP_ROOT\" ] || unset PWD; } && exec /bin/sh -c -- \"$1\" sh";
 
     private static final int CLOSE_ON_EXEC = 0x80000;
     private static final int OPAQUE_STRUCT_BYTES = 1024;

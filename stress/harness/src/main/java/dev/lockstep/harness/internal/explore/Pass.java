@@ -1,0 +1,86 @@
+package dev.lockstep.harness.internal.explore;
+
+import dev.lockstep.harness.internal.run.Sensitivity;
+import dev.lockstep.harness.internal.search.BruteForce;
+import dev.lockstep.harness.internal.search.Strategy;
+import dev.lockstep.harness.internal.search.TreeSearch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/** One search of a tree under one lens. It may find that a finer lens is needed. */
+final class Pass {
+    /** Most findings need no finer lens, so some schedules run before the search looks for what this one hides. */
+    private static final int SCHEDULES_BEFORE_DOUBT = 32;
+
+    private final Tools tools;
+    private final TreeSearch tree;
+    private final Lens lens;
+    private final Variations variations;
+    private final SpotChecks spotChecks;
+    private final List<Attempt> unexamined = new ArrayList<>();
+    private Lens wished;
+    private int count;
+    private boolean triedEveryCombination = true;
+
+    /** What all the passes of a search share. */
+    record Tools(Trials trials, Comparison comparison, StallProbes probes, Cuts cuts) {}
+
+    Pass(Tools tools, TreeSearch tree, Lens lens) {
+        this.tools = tools;
+        this.tree = tree;
+        this.lens = lens;
+        wished = lens;
+        variations = new Variations(tools.trials(), tools.comparison());
+        spotChecks = new SpotChecks(tools.comparison());
+    }
+
+    /** Runs the next schedule in the given way. If there is none, it makes the last checks and returns false. */
+    boolean advance(BiFunction<Strategy, Lens, Attempt> running) {
+        if (!tree.nextSchedule()) {
+            examine();
+            triedEveryCombination = variations.tryCombinations();
+            spotChecks.run();
+            return false;
+        }
+        Attempt attempt = running.apply(tree, lens);
+        wished = wished.granting(attempt.pacing().wishes());
+        if (!tree.wasRedundant()) {
+            unexamined.add(attempt);
+        }
+        if (lens.dialect().powerLoss().isPresent()) {
+            // Cuts cost too much to be tried under a lens that is about to be given up.
+            lens.giveWayTo(wished);
+            tools.cuts().tryIn(attempt);
+        }
+        if (++count % SCHEDULES_BEFORE_DOUBT == 0) {
+            examine();
+        }
+        return true;
+    }
+
+    /** Looks for what the lens hides in the last schedules, and forgets them. */
+    private void examine() {
+        Lens needed = wished;
+        for (Attempt attempt : unexamined) {
+            // Once a stall is known to matter, the search is more likely to find something than further probes are.
+            needed = needed.watched().contains(Sensitivity.ANY)
+                            && !lens.watched().contains(Sensitivity.ANY)
+                    ? needed
+                    : tools.probes().probe(attempt, needed);
+        }
+        lens.giveWayTo(needed);
+        for (Attempt attempt : unexamined) {
+            if (attempt.end() != null && !(tree instanceof BruteForce)) {
+                Rivals rivals = Rivals.in(attempt, attempt.end());
+                variations.tryEachPair(rivals);
+                spotChecks.offer(rivals);
+            }
+        }
+        unexamined.clear();
+    }
+
+    boolean triedEveryCombination() {
+        return triedEveryCombination;
+    }
+}
