@@ -103,6 +103,9 @@ public final class JunitXml {
         if (!result.finding().isEmpty()) {
             lines.addAll(List.of(result.finding(), ""));
         }
+        if (!result.race().isEmpty()) {
+            lines.addAll(List.of("The race: " + result.race() + ".", ""));
+        }
         int width = result.steps().stream()
                 .mapToInt(step -> step.actor().length())
                 .max()

@@ -14,11 +14,15 @@ import dev.lockstep.report.RaceResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A result as the command prints it. */
 record Output(Summary summary, Verdict verdict) {
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cntrl}&&[^\\n\\t]]");
+
     /** The command replays a schedule. */
     String text(String command, int width) {
         List<Finding> findings = findings();
@@ -100,7 +104,14 @@ record Output(Summary summary, Verdict verdict) {
                 further);
     }
 
+    /** A control character would be spelt out on its way to the terminal, so printf makes it. */
     static String shellWord(String text) {
-        return text.matches("[\\w./][\\w./-]*") ? text : "'" + text.replace("'", "'\\''") + "'";
+        return text.matches("[\\w./][\\w./-]*")
+                ? text
+                : "'"
+                        + CONTROL.matcher(text.replace("'", "'\\''"))
+                                .replaceAll(found -> Matcher.quoteReplacement("'\"$(printf '\\%03o')\"'"
+                                        .formatted((int) found.group().charAt(0))))
+                        + "'";
     }
 }

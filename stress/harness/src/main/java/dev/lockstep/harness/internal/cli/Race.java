@@ -18,6 +18,7 @@ import dev.lockstep.harness.internal.ptrace.process.ShellCommand;
 import dev.lockstep.harness.internal.run.Check;
 import dev.lockstep.harness.internal.run.RunDirectories;
 import dev.lockstep.harness.internal.trace.Schedule;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -36,6 +37,7 @@ final class Race implements Plan.Preparation {
     private final Duration patience;
     private final List<String> ignored;
     private volatile boolean observeCanRun;
+    private volatile boolean observeHasPrinted;
     private volatile boolean checkCanRun;
 
     private record Finished(int code, String output, Sight sight) {
@@ -86,6 +88,10 @@ final class Race implements Plan.Preparation {
         return new Plan.Checks(List.of(), List.of(new Check("check", check, sight::get)), observer(root, out, world));
     }
 
+    boolean observedNothing() {
+        return observeCanRun && !observeHasPrinted;
+    }
+
     private Path directoryFor(Path root) {
         return Objects.requireNonNullElse(file.directory(), root);
     }
@@ -108,6 +114,7 @@ final class Race implements Plan.Preparation {
                                 + " after the actors had run in turn" + lastLine(observed.output()));
                     }
                     observeCanRun = true;
+                    observeHasPrinted |= Files.size(output) > 0;
                     sight.set(observed.sight());
                     return Observation.ofCommand(output, observed.code());
                 },

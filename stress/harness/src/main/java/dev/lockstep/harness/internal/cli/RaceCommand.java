@@ -11,6 +11,7 @@ import dev.lockstep.harness.internal.explore.Summary;
 import dev.lockstep.harness.internal.ptrace.process.ProcessIds;
 import dev.lockstep.harness.internal.results.Reports;
 import dev.lockstep.harness.internal.results.Wording;
+import dev.lockstep.harness.internal.trace.RecordedTrace;
 import dev.lockstep.harness.internal.trace.Schedule;
 import dev.lockstep.report.HtmlReport;
 import dev.lockstep.report.JunitXml;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -141,6 +143,9 @@ abstract class RaceCommand implements Callable<Integer> {
             tell(race.name() + ": an actor is nondeterministic, so the search begins again with fixed process ids");
             return runAgain(namespace.get(), summary.elapsed());
         }
+        if (summary.finding() == null && race.observedNothing()) {
+            tell("warning: observe never printed anything on standard output, so every end looked the same");
+        }
         return report(summary, Verdict.of(summary, schedule == null ? summary.exhausted() : summary.reachedAnEnd()));
     }
 
@@ -184,7 +189,7 @@ abstract class RaceCommand implements Callable<Integer> {
             throw Abort.unusable(
                     "ignore leaves paths out of the tree that serial runs judge, so it needs observe = true, or no --observe");
         }
-        ignored.forEach(glob -> FileSystems.getDefault().getPathMatcher("glob:" + glob));
+        ignored.forEach(RaceCommand::checkGlob);
         if (race.file.check().isEmpty() && race.file.observe() == null) {
             tell("warning: " + race.name() + " has no check, so only a deadlock can fail it");
         }
@@ -192,6 +197,14 @@ abstract class RaceCommand implements Callable<Integer> {
             plan.processIdsRepeat();
         }
         return plan;
+    }
+
+    private static void checkGlob(String glob) {
+        try {
+            FileSystems.getDefault().getPathMatcher("glob:" + glob);
+        } catch (PatternSyntaxException e) {
+            throw Abort.unusable("--ignore: " + glob + " is no glob: " + e.getDescription());
+        }
     }
 
     private int report(Summary summary, Verdict verdict) {
@@ -226,10 +239,15 @@ abstract class RaceCommand implements Callable<Integer> {
 
     private void writePage(Reports reports, Summary summary) {
         reports.writeExploration(summary);
-        if (summary.finding() == null && summary.replayed() != null) {
-            reports.writeTimeline(summary.plan().name(), "", summary.replayed());
+        RecordedTrace passed = summary.finding() == null ? summary.replayed() : null;
+        if (passed != null) {
+            reports.writeTimeline(summary.plan().name(), "", passed);
         }
-        tell("wrote " + HtmlReport.writeJudged(reports.directory()));
+        // A replay exhausts nothing, and has its verdict all the same.
+        tell("wrote "
+                + (passed == null
+                        ? HtmlReport.writeJudged(reports.directory())
+                        : HtmlReport.write(reports.directory())));
     }
 
     private void tell(String line) {

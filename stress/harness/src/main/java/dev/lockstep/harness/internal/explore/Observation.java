@@ -8,8 +8,12 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,8 +21,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.zip.CRC32C;
-import java.util.zip.CheckedInputStream;
 
 /** What a run has left, as named texts that can be compared. */
 public record Observation(SortedMap<String, String> parts) {
@@ -45,7 +47,7 @@ public record Observation(SortedMap<String, String> parts) {
                 root,
                 root,
                 ignored.stream()
-                        .map(glob -> root.getFileSystem().getPathMatcher("glob:" + glob))
+                        .map(glob -> root.getFileSystem().getPathMatcher("glob:" + glob.replaceAll("^(\\./)+|/+$", "")))
                         .toList(),
                 parts);
         return new Observation(parts);
@@ -76,9 +78,12 @@ public record Observation(SortedMap<String, String> parts) {
         if (Files.size(file) <= LONGEST_TEXT) {
             return "=" + Files.readString(file, StandardCharsets.ISO_8859_1);
         }
-        try (var bytes = new CheckedInputStream(Files.newInputStream(file), new CRC32C())) {
-            return "(" + bytes.transferTo(OutputStream.nullOutputStream()) + " bytes with the checksum "
-                    + Long.toHexString(bytes.getChecksum().getValue()) + ")";
+        // Pages that end in their own checksum all have the same one.
+        try (var bytes = new DigestInputStream(Files.newInputStream(file), MessageDigest.getInstance("SHA-256"))) {
+            return "(" + bytes.transferTo(OutputStream.nullOutputStream()) + " bytes with the hash "
+                    + HexFormat.of().formatHex(bytes.getMessageDigest().digest()) + ")";
+        } catch (NoSuchAlgorithmException everyJdkHasIt) {
+            throw new IllegalStateException(everyJdkHasIt);
         }
     }
 
@@ -131,8 +136,10 @@ public record Observation(SortedMap<String, String> parts) {
 
     private static String shown(String line, int from) {
         String piece = line.substring(from, Math.min(line.length(), from + LONGEST_SHOWN));
-        String text =
-                new String(piece.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8).replace("\n", "\\n");
+        String text = new String(piece.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8)
+                .replace("\n", "\\n")
+                .replace("\0", "\\0")
+                .replaceAll("\\p{Cc}", "?");
         return line.isEmpty()
                 ? "nothing"
                 : (from > 0 ? "..." : "") + '"' + text + '"' + (from + piece.length() < line.length() ? "..." : "");

@@ -56,7 +56,7 @@ final class OneSchedule {
     Attempt race(Strategy strategy, IntPredicate hurries) {
         return attempt(() -> {
             plan.actors().forEach(run::start);
-            run.keepAlive(plan.staying());
+            run.keepAlive(plan.staying(), false);
             IntStream.range(0, plan.actors().size()).forEach(run::awaitFirstStep);
             play(strategy, hurries);
             return aftermath.checkNoDeadlock() ? finish() : null;
@@ -68,6 +68,7 @@ final class OneSchedule {
         return attempt(() -> {
             checks = new Plan.Checks(List.of(), List.of(), checks.observer());
             for (String actor : order) {
+                run.keepAlive(plan.staying(), order.indexOf(actor) < order.size() - 1);
                 run.awaitFirstStep(run.start(actor, requireNonNull(plan.actors().get(actor))));
                 play(strategy, steps -> false);
                 if (!aftermath.checkNoDeadlock()) {

@@ -145,8 +145,11 @@ final class SerialOracle {
         return new Trouble(
                 Finding.Kind.VIOLATION,
                 SUBJECT,
-                "Violated: no serial order leaves " + Terminal.oneLine(names.get(0)) + " like this\nThe nearest is "
-                        + words(nearest.getKey()) + ":" + listed(seen.differencesFrom(nearest.getValue())),
+                "Violated: no serial order leaves "
+                        + Terminal.oneLine(names.stream().limit(MOST_LINES).collect(Collectors.joining(" and "))
+                                + (names.size() > MOST_LINES ? " and " + (names.size() - MOST_LINES) + " more" : ""))
+                        + " like this\nThe nearest is " + words(nearest.getKey()) + ":"
+                        + listed(seen.differencesFrom(nearest.getValue())),
                 null);
     }
 

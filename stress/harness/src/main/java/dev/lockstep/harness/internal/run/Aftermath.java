@@ -52,7 +52,7 @@ public final class Aftermath {
                 return false;
             }
         }
-        if (!left.isEmpty()) {
+        if (!left.stream().allMatch(member -> member.live.stream().allMatch(run.staying::holds))) {
             throw new Trouble(
                     Finding.Kind.DEADLOCK,
                     left.stream()

@@ -148,8 +148,8 @@ public final class Run implements AutoCloseable {
         turns.stalls = stalls;
     }
 
-    public void keepAlive(Set<String> actors) {
-        staying.add(actors);
+    public void keepAlive(Set<String> actors, boolean othersAreToCome) {
+        staying.add(actors, othersAreToCome);
     }
 
     /** Lets every stall last as long as the first. The run then shows where time matters, and proves nothing. */

@@ -12,19 +12,22 @@ final class Staying {
 
     private final List<Member> members;
     private final Set<String> names = new HashSet<>();
+    private boolean moreWillStart;
 
     Staying(List<Member> members) {
         this.members = members;
     }
 
-    void add(Set<String> actors) {
+    void add(Set<String> actors, boolean othersAreToCome) {
+        moreWillStart = othersAreToCome;
         names.addAll(actors);
     }
 
     boolean holds(Strand strand) {
         return names.contains(strand.member.name)
                 && strand.next.operation().op() == Op.EXIT
-                && members.stream().anyMatch(other -> !names.contains(other.name) && !other.hasEnded());
+                && (moreWillStart
+                        || members.stream().anyMatch(other -> !names.contains(other.name) && !other.hasEnded()));
     }
 
     /** Call it whenever an actor has moved. */

@@ -99,7 +99,7 @@ class ExplanationTest extends RaceFixture {
                 .content()
                 .contains("Failed", ", before ")
                 .doesNotContain("Findings to review");
-        assertThat(directory.resolve("xml/race.xml")).content().contains("<failure", "Violated: check");
+        assertThat(directory.resolve("xml/race.xml")).content().contains("<failure", "Violated: check", "The race: ");
     }
 
     @Test

@@ -122,4 +122,43 @@ class OneLineTest extends RaceFixture {
     void tooManyCommandsAreRefused() {
         oneLine("a", "b", "c", "d", "e", "f").isRefused("up to 5 commands");
     }
+
+    @Test
+    void anActorStaysAliveInTheSerialRunsToo() {
+        String claim = "exec 9> l; if flock -n 9; then echo x >> w; fi";
+
+        oneLine("--stay", "a", claim, claim).exits(0);
+    }
+
+    @Test
+    void aKnownDifferenceHidesNoOther() {
+        String logged = "echo in >> log; " + ADD + "; echo out >> log";
+
+        assertThat(oneLine("--setup", "echo 0 > n", "--preemptions", 1, "--known", "leaves log like", logged, logged)
+                        .exits(1)
+                        .out())
+                .contains("leaves log and n like this");
+    }
+
+    @Test
+    void largeFilesAreComparedToo() {
+        oneLine("--setup", "truncate -s 300K f", "printf a 1<> f; printf a >> f", "printf b 1<> f; printf b >> f")
+                .exits(1);
+    }
+
+    @Test
+    void globsAreTakenAsPeopleTypeThem() {
+        oneLine("--ignore", "./d/", "mkdir d; date > d/stamp", ": > other").exits(0);
+        oneLine("--ignore", "[", ADD).isRefused("--ignore: [ is no glob");
+    }
+
+    @Test
+    void anObserverThatPrintsNothingGetsAWarning() {
+        assertThat(oneLine("--observe", "cat f >&2", "echo > f").exits(0).err()).contains("never printed anything");
+    }
+
+    @Test
+    void aControlCharacterSurvivesInTheReplayLine() {
+        assertThat(Output.shellWord("it's\u001b")).isEqualTo("'it'\\''s'\"$(printf '\\033')\"''");
+    }
 }
