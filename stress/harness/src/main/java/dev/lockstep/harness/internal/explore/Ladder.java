@@ -5,13 +5,14 @@ import dev.lockstep.harness.internal.search.BoundedDpor;
 /**
  * Raises a preemption bound step by step, beside a search that has none (Musuvathi and Qadeer, "Iterative Context
  * Bounding", PLDI 2007). Simple bugs then come early, and a search that runs out of time has still covered something. It
- * gets one schedule in five, since a search that can be exhausted gains nothing by it.
+ * gets one schedule in five up to one preemption, and few after that, since a search that can be exhausted gains nothing by it.
  */
 final class Ladder {
     static final int NONE = -1;
 
     private static final int SCHEDULES_BEFORE_THE_FIRST = 8;
     private static final int SCHEDULES_FOR_EACH = 4;
+    private static final int SCHEDULES_FOR_EACH_LATER = 32;
 
     private final Pass.Tools tools;
     private final Lens lens;
@@ -30,7 +31,7 @@ final class Ladder {
     /** Call it after each schedule of the other search. */
     void climb() {
         if (++schedulesBeside >= SCHEDULES_BEFORE_THE_FIRST
-                && schedulesBeside % SCHEDULES_FOR_EACH == 0
+                && schedulesBeside % (finished < 1 ? SCHEDULES_FOR_EACH : SCHEDULES_FOR_EACH_LATER) == 0
                 && !rung.advance(tools.trials()::run)) {
             progress.finished(++finished);
             rung = new Pass(tools, new BoundedDpor(finished + 1), lens);
