@@ -53,6 +53,10 @@ public final class ResolvedStep {
         at = new Marks.At(taker.event(), taker.actor(), footprint);
         holdings = new Holdings(run, taker, operation, footprint);
         place = locate();
+        if (found() == Effect.Found.DIRECTORY && place != null && !run.tree.contains(place.path())) {
+            // The actor runs on before the step is recorded, and may use the directory by then.
+            run.outside.showed(taker.name(), place.path().toString());
+        }
         target = operation.target().isEmpty() ? null : resolve(operation.target(), false);
         if (operation.has(Flag.SHARES) && place != null && place.inode() != null) {
             run.maps.add(
@@ -280,9 +284,6 @@ public final class ResolvedStep {
         boolean locks = operation.op() == Op.LOCK_SHARED || operation.op() == Op.LOCK_EXCLUSIVE;
         Outside.Access looked = operation.op() == Op.LIST ? Outside.Access.LIST : Outside.Access.LOOK;
         Outside.Access changed = operation.op() == Op.MKDIR ? Outside.Access.MAKE : Outside.Access.CHANGE;
-        if (where.inode() != null && where.inode().isDirectory) {
-            run.outside.showed(taker.name(), where.path().toString());
-        }
         if (!where.path().startsWith("/dev/null")) {
             run.outside.used(
                     taker.name(), where.path().toString(), changes.changedDisk() || locks ? changed : looked, true);

@@ -142,4 +142,11 @@ class BeyondTheRootTest extends RaceFixture {
                         race("", "true", "<create x>; mkdir $O/won", "<create y>; exec 2>&-; echo > $O/won/y; true")))
                 .contains("/won outside the root");
     }
+
+    @Test
+    void twoActorsMayLookForADirectoryOutsideAndUseItAtOnce() throws IOException {
+        String ensure = "test -d $O/c || mkdir -p $O/c; : > $O/c/";
+
+        passes(race("", ALL_SUCCEED, "<create x>; " + ensure + "x", "<create y>; " + ensure + "y"));
+    }
 }
