@@ -10,7 +10,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.SecureRandom;
 import java.util.HashSet;
+import java.util.Locale;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
@@ -19,6 +22,7 @@ public final class Scratch implements AutoCloseable {
     private static final int DELETE_ATTEMPTS = 20;
     private static final int LONGEST_DESCENT = 800;
     private static final Set<Scratch> OPEN = new HashSet<>();
+    private static final Random NAMES = new SecureRandom();
     private static volatile boolean exiting;
 
     static {
@@ -41,14 +45,22 @@ public final class Scratch implements AutoCloseable {
                 throw new IllegalStateException("The JVM is exiting");
             }
             try {
-                var scratch =
-                        new Scratch(Files.createTempDirectory(parent, prefix).toRealPath(), stopWriters);
+                var scratch = new Scratch(makeDirectory(parent, prefix).toRealPath(), stopWriters);
                 OPEN.add(scratch);
                 return scratch;
             } catch (IOException e) {
                 throw new UncheckedIOException("Cannot make a directory in " + parent + ": " + e, e);
             }
         }
+    }
+
+    /** All names are equally long, so that a file which holds one has the same size in each. */
+    private static Path makeDirectory(Path parent, String prefix) throws IOException {
+        Path made = parent.resolve(prefix + String.format(Locale.ROOT, "%019d", NAMES.nextLong() >>> 1));
+        return isPosix(parent)
+                ? Files.createDirectory(
+                        made, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
+                : Files.createDirectory(made);
     }
 
     public Path path() {

@@ -50,6 +50,11 @@ final class LiveProgress implements Progress, AutoCloseable {
     }
 
     @Override
+    public void alone(String reason) {
+        lines.alone(reason);
+    }
+
+    @Override
     public void met(Gap gap) {
         lines.met(gap);
     }

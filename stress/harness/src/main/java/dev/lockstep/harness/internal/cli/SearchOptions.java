@@ -22,6 +22,7 @@ import picocli.CommandLine.Option;
 /** The options that say what is searched. */
 final class SearchOptions {
     private static final Duration DEFAULT_TIME = Duration.ofSeconds(60);
+    private static final int MOST_JOBS_UNASKED = 8;
 
     @Option(
             names = "--time",
@@ -89,6 +90,14 @@ final class SearchOptions {
         }
     }
 
+    @Option(
+            names = "--jobs",
+            paramLabel = "N",
+            description =
+                    "Run this many schedules side by side, if none changes anything outside its own directories. Default: one for each processor, up to "
+                            + MOST_JOBS_UNASKED + ".")
+    int jobs = Math.min(MOST_JOBS_UNASKED, Runtime.getRuntime().availableProcessors());
+
     @Option(names = "--keep-going", description = "Go on after a finding, and report each distinct one once.")
     boolean keepGoing;
 
@@ -121,6 +130,7 @@ final class SearchOptions {
             plan.powerLoss(powerLoss);
         }
         plan.stall(stall);
+        plan.jobs(jobs);
         killed.forEach(plan::kills);
         failing.forEach(plan::errors);
         return Explorer.search(plan.build(race), progress);

@@ -6,7 +6,9 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the actors of one schedule use outside the root. Nothing orders those uses, so two actors that meet there are a
@@ -20,6 +22,8 @@ public final class Outside {
     private final Set<Meeting> meetings = new LinkedHashSet<>();
     private final Set<List<String>> shown = new HashSet<>();
     private final OutsideChanges changes = new OutsideChanges();
+    private final String scratch;
+    private @Nullable String lasting;
 
     public enum Access {
         LOOK,
@@ -45,12 +49,32 @@ public final class Outside {
 
     private record Meeting(Use first, Use second, String name) {}
 
+    /** The directory holds the root, and starts afresh in each schedule. */
+    Outside(Path scratch) {
+        this.scratch = scratch + "/";
+    }
+
+    /** Records a change, by anyone, of what has this name. */
+    public synchronized void changed(String name) {
+        if (lasting == null && !name.startsWith(scratch)) {
+            lasting = name;
+        }
+    }
+
+    /** The first thing that was changed which another schedule could meet. */
+    public synchronized Optional<String> lasting() {
+        return Optional.ofNullable(lasting);
+    }
+
     /**
      * Records a use of an absolute path with no links in it, or of anything else that has a name.
      *
      * @param isStep whether the search orders it, as it does when a link in the root leads there
      */
     public synchronized void used(String actor, String name, Access access, boolean isStep) {
+        if (access == Access.CHANGE || access == Access.MAKE) {
+            changed(name);
+        }
         int slash = name.lastIndexOf('/');
         if (add(name, new Use(actor, access, isStep)) && slash > 0) {
             used(

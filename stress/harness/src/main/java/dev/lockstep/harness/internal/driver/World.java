@@ -1,5 +1,7 @@
 package dev.lockstep.harness.internal.driver;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
 
 /** What all that runs in one schedule shares, apart from the root. */
@@ -7,7 +9,7 @@ public record World(Outside outside, Lives lives, VirtualClock clock, Deadline d
     /** Makes a file beside the root, by which it watches the kernel's clock. */
     public static World around(Path root, VirtualClock.Origin origin, Deadline deadline) {
         return new World(
-                new Outside(),
+                new Outside(requireNonNull(root.getParent())),
                 new Lives(),
                 new VirtualClock(new FileClock(root.resolveSibling("clock")), origin),
                 deadline);

@@ -16,6 +16,7 @@ import dev.lockstep.harness.internal.trace.Clash;
 import dev.lockstep.harness.internal.trace.Cut;
 import dev.lockstep.harness.internal.trace.RecordedTrace;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * One schedule that has been run, and what went wrong in it if anything did.
  *
  * @param end is there if the schedule ran to its end and passed
+ * @param site where it ran
  */
 record Attempt(
         Lens lens,
@@ -35,7 +37,15 @@ record Attempt(
         boolean killModelled,
         Pacing pacing,
         @Nullable Trouble trouble,
-        @Nullable End end) {
+        @Nullable End end,
+        Site site) {
+
+    /**
+     * @param isAside whether it had another root than the search's own, so that a file which holds the root's path differs
+     * @param lasting something that it changed and that another schedule could meet
+     */
+    record Site(boolean isAside, Optional<String> lasting) {}
+
     /**
      * What a schedule has left.
      *
@@ -90,7 +100,8 @@ record Attempt(
                 killModelled,
                 pacing,
                 null,
-                null);
+                null,
+                site);
     }
 
     Attempt blaming(@Nullable Clash clash) {
@@ -103,11 +114,12 @@ record Attempt(
                 killModelled,
                 pacing,
                 trouble,
-                end);
+                end,
+                site);
     }
 
     Attempt failingWith(Trouble found) {
-        return new Attempt(lens, trace, events, endings, gaps, killModelled, pacing, found, null);
+        return new Attempt(lens, trace, events, endings, gaps, killModelled, pacing, found, null, site);
     }
 
     @Nullable

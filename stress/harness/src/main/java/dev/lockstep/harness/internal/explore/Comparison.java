@@ -25,15 +25,37 @@ final class Comparison {
         this.trials = trials;
     }
 
+    /** Another order of a schedule's steps. */
+    record Reordering(Rivals base, List<Integer> order) {}
+
+    void run(List<Reordering> all) {
+        List<WrittenOrder> written = all.stream()
+                .map(each -> each.base().attempt().reordered(each.order()))
+                .toList();
+        for (int index = 0; index < all.size(); index++) {
+            trials.jobs.expect(
+                    written.get(index), all.get(index).base().attempt().lens());
+        }
+        for (int index = 0; index < all.size(); index++) {
+            trials.checkTime();
+            run(all.get(index).base(), all.get(index).order(), written.get(index));
+        }
+    }
+
     /** A difference is a gap, unless marks that changed places, threads or the time can explain it. */
-    void run(Rivals base, List<Integer> order) {
+    private void run(Rivals base, List<Integer> order, WrittenOrder written) {
         Attempt attempt = base.attempt();
-        WrittenOrder written = attempt.reordered(order);
         Attempt other = trials.run(written, attempt.lens());
         // A sleeper cannot be moved ahead of all else, and the order that ran in its place was no equivalent one.
         if (!written.hasFitted() && attempt.takesTime()) {
             return;
         }
+        if (!noisy.containsAll(differences(attempt, other))) {
+            explain(base, order, trials.atHome(attempt), trials.atHome(other));
+        }
+    }
+
+    private void explain(Rivals base, List<Integer> order, Attempt attempt, Attempt other) {
         Set<Long> differences = differences(attempt, other);
         differences.removeAll(noisy);
         for (int round = 0; round < CONFIRMATIONS && !differences.isEmpty(); round++) {

@@ -41,11 +41,11 @@ public final class Explorer {
     private BigInteger orders = BigInteger.ZERO;
     private boolean triedEveryCombination = true;
 
-    private Explorer(Plan plan, Dialect dialect, Runner runner, Progress progress) {
+    private Explorer(Plan plan, Dialect dialect, Runner runner, Jobs jobs, Progress progress) {
         this.plan = plan;
         this.dialect = dialect;
         this.runner = runner;
-        trials = new Trials(plan, runner, progress);
+        trials = new Trials(plan, runner, jobs, progress);
         this.progress = progress;
         tools = new Pass.Tools(
                 trials,
@@ -57,8 +57,21 @@ public final class Explorer {
 
     public static Summary search(Plan plan, Progress progress) {
         try (Runner runner = new Runner(plan)) {
-            return Restarts.search(
-                    plan, runner, progress, dialect -> new Explorer(plan, dialect, runner, progress).search());
+            return Restarts.search(plan, runner, progress, dialect -> search(plan, dialect, runner, progress));
+        }
+    }
+
+    /** A sample learns from each schedule, and warm JVMs and fixed process ids are not to be shared. */
+    private static Summary search(Plan plan, Dialect dialect, Runner runner, Progress progress) {
+        boolean isSerial =
+                plan.search().seed() != null || dialect.has(Dialect.Option.TRACED) || dialect.has(Dialect.Option.PIDS);
+        for (int count = isSerial ? 1 : plan.search().jobs(); ; count = 1) {
+            try (var jobs = new Jobs(runner, count, progress)) {
+                return new Explorer(plan, dialect, runner, jobs, progress).search();
+            } catch (Jobs.Clashed clashed) {
+                runner.loops.forget();
+                progress.alone(String.valueOf(clashed.getMessage()));
+            }
         }
     }
 
@@ -119,6 +132,7 @@ public final class Explorer {
             // A search may never have shared a prefix between two schedules, and so never seen a step twice.
             failed = failureOf(() -> trials.repeat(latest));
         }
+        trials.jobs.close();
         if (!trials.tally.neverRan().isEmpty() && !trials.tally.hasHopelessActor()) {
             giveEachActorTheFirstTurn();
         }
@@ -213,6 +227,7 @@ public final class Explorer {
         ladder = isOpenEnded ? new Ladder(tools, lens, progress) : null;
         orders = BigInteger.ZERO;
         tools.cuts().beginPass();
+        trials.jobs.forget();
         var pass = new Pass(tools, tree, lens);
         while (pass.advance(trials::explore)) {
             if (search.countOrders() && tree instanceof Dpor dpor) {

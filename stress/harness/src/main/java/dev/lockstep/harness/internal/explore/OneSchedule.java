@@ -36,6 +36,7 @@ final class OneSchedule {
     private final Run run;
     private final World world;
     private final Lens lens;
+    private final boolean isAside;
     private final Aftermath aftermath;
     private final List<Event> events = new ArrayList<>();
     private final long began = System.nanoTime();
@@ -43,7 +44,8 @@ final class OneSchedule {
     private Plan.Checks checks = new Plan.Checks(List.of(), List.of());
 
     /** The start is that of the search, by {@link System#nanoTime}. */
-    OneSchedule(Plan plan, long start, Run run, World world, Lens lens) {
+    OneSchedule(Plan plan, long start, Run run, World world, Lens lens, boolean isAside) {
+        this.isAside = isAside;
         this.plan = plan;
         this.start = start;
         this.run = run;
@@ -104,7 +106,8 @@ final class OneSchedule {
                 aftermath.killModelled(),
                 aftermath.pacing(),
                 trouble,
-                end);
+                end,
+                new Attempt.Site(isAside, world.outside().lasting()));
     }
 
     /** Only a schedule that has taken half of the time is worth naming. Any other was just the last. */

@@ -7,6 +7,7 @@ import dev.lockstep.harness.internal.search.TreeSearch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** One search of a tree under one lens. It may find that a finer lens is needed. */
 final class Pass {
@@ -16,8 +17,8 @@ final class Pass {
     private final Tools tools;
     private final TreeSearch tree;
     private final Lens lens;
-    private final Variations variations;
-    private final SpotChecks spotChecks;
+    private final Variations variations = new Variations();
+    private final SpotChecks spotChecks = new SpotChecks();
     private final List<Attempt> unexamined = new ArrayList<>();
     private Lens wished;
     private int count;
@@ -31,16 +32,16 @@ final class Pass {
         this.tree = tree;
         this.lens = lens;
         wished = lens;
-        variations = new Variations(tools.trials(), tools.comparison());
-        spotChecks = new SpotChecks(tools.comparison());
     }
 
     /** Runs the next schedule in the given way. If there is none, it makes the last checks and returns false. */
     boolean advance(BiFunction<Strategy, Lens, Attempt> running) {
         if (!tree.nextSchedule()) {
             examine();
-            triedEveryCombination = variations.tryCombinations();
-            spotChecks.run();
+            triedEveryCombination = variations.planCombinations();
+            tools.comparison()
+                    .run(Stream.concat(variations.take().stream(), spotChecks.plan().stream())
+                            .toList());
             return false;
         }
         Attempt attempt = running.apply(tree, lens);
@@ -73,11 +74,12 @@ final class Pass {
         for (Attempt attempt : unexamined) {
             if (attempt.end() != null && !(tree instanceof BruteForce)) {
                 Rivals rivals = Rivals.in(attempt, attempt.end());
-                variations.tryEachPair(rivals);
+                variations.planEachPair(rivals);
                 spotChecks.offer(rivals);
             }
         }
         unexamined.clear();
+        tools.comparison().run(variations.take());
     }
 
     boolean triedEveryCombination() {

@@ -73,7 +73,7 @@ public record Plan(
 
     /** Only a random search has a seed. */
     public record Search(
-            int preemptions, @Nullable Long seed, boolean bruteForce, boolean countOrders, Dialect dialect) {
+            int preemptions, @Nullable Long seed, boolean bruteForce, boolean countOrders, Dialect dialect, int jobs) {
         public static final int UNBOUNDED = Integer.MAX_VALUE;
     }
 

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the settings of an exploration, with their defaults. */
 public final class PlanBuilder {
+    private static final int MOST_JOBS = 256;
+
     private final String name;
     private final Map<String, Driver> actors = new LinkedHashMap<>();
     private final Map<String, Set<Move>> faults = new LinkedHashMap<>();
@@ -41,6 +43,7 @@ public final class PlanBuilder {
     private Dialect dialect = Dialect.LATEST.with(Dialect.Option.UNSORTED);
     private int maxSteps = 10_000;
     private boolean acceptUnfinished;
+    private int jobs = 1;
 
     public PlanBuilder(String name) {
         this.name = name;
@@ -84,6 +87,13 @@ public final class PlanBuilder {
 
     public void preemptions(int bound) {
         preemptions = (int) atLeast(0, bound, "preemption bound");
+    }
+
+    public void jobs(int count) {
+        if (count > MOST_JOBS) {
+            throw new IllegalArgumentException("The number of jobs must be at most " + MOST_JOBS + ", not " + count);
+        }
+        jobs = (int) atLeast(1, count, "number of jobs");
     }
 
     public void random(long from) {
@@ -156,7 +166,7 @@ public final class PlanBuilder {
                 actors,
                 preparation,
                 recovery,
-                new Plan.Search(preemptions, seed, bruteForce, countOrders, dialect),
+                new Plan.Search(preemptions, seed, bruteForce, countOrders, dialect, jobs),
                 moves,
                 states,
                 new RunOptions(cold, realKills, mayTrace, patience),

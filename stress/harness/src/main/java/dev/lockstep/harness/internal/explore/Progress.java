@@ -18,6 +18,9 @@ public interface Progress {
     /** Is called when a gap is first met. */
     void met(Gap gap);
 
+    /** The search takes one job where it was given more. */
+    default void alone(String reason) {}
+
     /** The search starts again, with its JVM actors traced. */
     default void tracing(String reason) {}
 }

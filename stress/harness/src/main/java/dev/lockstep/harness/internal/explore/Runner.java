@@ -6,6 +6,7 @@ import dev.lockstep.harness.internal.driver.Deadline;
 import dev.lockstep.harness.internal.driver.VirtualClock;
 import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.footprint.Footprints;
+import dev.lockstep.harness.internal.run.KnownLoops;
 import dev.lockstep.harness.internal.run.Run;
 import dev.lockstep.harness.internal.run.RunDirectories;
 import dev.lockstep.harness.internal.run.Trouble;
@@ -15,10 +16,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -28,16 +28,20 @@ final class Runner implements AutoCloseable {
     private static final Duration LEAST_FOR_THE_FIRST = Duration.ofSeconds(5);
 
     final FirstUses firstUses = new FirstUses();
+    final KnownLoops loops = new KnownLoops();
 
     private final SerialOracle oracle = new SerialOracle(this::serially);
     private final Plan plan;
     private final RunDirectories directories = RunDirectories.create();
     private final VirtualClock.Origin origin;
-    private final Map<Long, Boolean> loopGivesUp = new HashMap<>();
+
     private final long start = System.nanoTime();
-    private Duration allowed;
+    private volatile Duration allowed;
+    private volatile boolean mayStartAgain;
     private boolean isFirst = true;
-    private boolean mayStartAgain;
+
+    /** Where a schedule runs, and what it shares with others. */
+    record Seat(RunDirectories directories, KnownLoops loops, BooleanSupplier calledOff) {}
 
     private enum Twist {
         NONE,
@@ -105,9 +109,22 @@ final class Runner implements AutoCloseable {
             explained.set(schedule::explained);
             return schedule.race(strategy, firstUses::wantsToHurry);
         });
+        return judged(attempt, requireNonNull(explained.get()));
+    }
+
+    /** Runs a schedule beside the others, on any thread. It is not yet {@link #judged}. */
+    Attempt runAside(Seat seat, Strategy strategy, Lens lens) {
+        return run(seat, allowed, lens, Twist.NONE, schedule -> schedule.race(strategy, steps -> false));
+    }
+
+    Attempt judged(Attempt attempt, UnaryOperator<Trouble> explained) {
         firstUses.add(attempt);
         Observation seen = attempt.end() == null ? null : attempt.end().observation();
-        return seen == null ? attempt : oracle.judge(attempt, seen, plan.actorNames(), requireNonNull(explained.get()));
+        return seen == null ? attempt : oracle.judge(attempt, seen, plan.actorNames(), explained);
+    }
+
+    RunDirectories directories() {
+        return directories;
     }
 
     private Attempt serially(List<String> order, Strategy strategy, Lens lens, boolean offBeat) {
@@ -119,11 +136,19 @@ final class Runner implements AutoCloseable {
         if (Thread.currentThread().isInterrupted()) {
             throw new IllegalStateException("The exploration of " + plan.name() + " was interrupted");
         }
-        var deadline = new Deadline(start, isFirst ? Collections.max(List.of(allowed, LEAST_FOR_THE_FIRST)) : allowed);
+        Duration time = isFirst ? Collections.max(List.of(allowed, LEAST_FOR_THE_FIRST)) : allowed;
         isFirst = false;
-        try (World world = World.around(emptyRoot(), origin, deadline);
+        return run(new Seat(directories, loops, () -> false), time, lens, twist, work);
+    }
+
+    private Attempt run(Seat seat, Duration time, Lens lens, Twist twist, Function<OneSchedule, Attempt> work) {
+        var deadline = new Deadline(start, time, seat.calledOff());
+        try (World world = World.around(emptyRoot(seat.directories()), origin, deadline);
                 Run run = new Run(
-                        directories, plan.options(), new Footprints.Detail(plan.states(), lens.watched()), world)) {
+                        seat.directories(),
+                        plan.options(),
+                        new Footprints.Detail(plan.states(), lens.watched()),
+                        world)) {
             run.speak(lens.dialect());
             run.offerStalls(lens.stalls());
             if (twist == Twist.BOUNDLESS_STALLS) {
@@ -138,15 +163,16 @@ final class Runner implements AutoCloseable {
             if (mayStartAgain) {
                 run.allowStartingAgain();
             }
-            run.rememberLoopsIn(loopGivesUp);
-            return work.apply(new OneSchedule(plan, start, run, world, lens));
+            run.rememberLoopsIn(seat.loops());
+            return work.apply(new OneSchedule(
+                    plan, start, run, world, lens, !seat.directories().equals(directories)));
         }
     }
 
-    private Path emptyRoot() {
+    private Path emptyRoot(RunDirectories those) {
         try {
-            directories.empty();
-            return directories.root();
+            those.empty();
+            return those.root();
         } catch (IOException e) {
             throw new IllegalStateException("The set-up of " + plan.name() + " failed: " + e, e);
         }

@@ -12,14 +12,9 @@ final class SpotChecks {
     private static final int SAMPLES = 4;
     private static final int RUNS = 8;
 
-    private final Comparison comparison;
     private final Random random = new Random(1);
     private final List<Rivals> samples = new ArrayList<>();
     private int offered;
-
-    SpotChecks(Comparison comparison) {
-        this.comparison = comparison;
-    }
 
     /** Keeps an even sample of the schedules. */
     void offer(Rivals schedule) {
@@ -32,7 +27,8 @@ final class SpotChecks {
     }
 
     /** The orders that favour one task are the furthest from each other, so they come first. */
-    void run() {
+    List<Comparison.Reordering> plan() {
+        List<Comparison.Reordering> planned = new ArrayList<>();
         for (Rivals sample : samples) {
             Reorderings reorderings = new Reorderings(sample.causality());
             Stream.concat(
@@ -41,7 +37,8 @@ final class SpotChecks {
                     .distinct()
                     .filter(order -> !order.equals(sample.asRun()))
                     .limit(RUNS / samples.size())
-                    .forEachOrdered(order -> comparison.run(sample, order));
+                    .forEachOrdered(order -> planned.add(new Comparison.Reordering(sample, order)));
         }
+        return planned;
     }
 }

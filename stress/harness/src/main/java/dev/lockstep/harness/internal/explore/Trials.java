@@ -6,6 +6,7 @@ import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.run.Menu;
 import dev.lockstep.harness.internal.run.Trouble;
 import dev.lockstep.harness.internal.search.Strategy;
+import dev.lockstep.harness.internal.search.TreeSearch;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,6 +25,7 @@ final class Trials {
 
     final Tally tally;
     final Findings findings;
+    final Jobs jobs;
     private final Plan plan;
     private final Runner runner;
     private final Progress progress;
@@ -46,7 +48,8 @@ final class Trials {
         }
     }
 
-    Trials(Plan plan, Runner runner, Progress progress) {
+    Trials(Plan plan, Runner runner, Jobs jobs, Progress progress) {
+        this.jobs = jobs;
         this.plan = plan;
         this.runner = runner;
         this.progress = progress;
@@ -69,6 +72,9 @@ final class Trials {
             checkTime();
         }
         schedules++;
+        if (strategy instanceof TreeSearch tree) {
+            jobs.lookAhead(tree, lens);
+        }
         latest = run(strategy, lens, true);
         report(lens);
         return latest;
@@ -118,6 +124,7 @@ final class Trials {
     Attempt probe(Strategy strategy, Lens lens) {
         checkTime();
         Attempt attempt = runner.probe(strategy, lens);
+        jobs.vet(attempt);
         haltIfGivenUp(attempt);
         return attempt;
     }
@@ -125,6 +132,11 @@ final class Trials {
     /** Runs a schedule again with other times, so that what holds a time differs, as what holds a process id does. */
     Attempt repeatOffBeat(Attempt first) {
         return judge(runner.runOffBeat(first.again(), first.lens()), false);
+    }
+
+    /** Returns the same schedule as run in the search's own root, whose path the files may hold. */
+    Attempt atHome(Attempt attempt) {
+        return attempt.site().isAside() ? repeat(attempt) : attempt;
     }
 
     /** Runs a schedule again, and halts unless it takes the same steps. */
@@ -137,16 +149,17 @@ final class Trials {
                             .get(step)
                             .checkRepeats(first.events().get(step)));
         } catch (Trouble nondeterministic) {
-            throw new Halt(second.failingWith(nondeterministic));
+            return judge(second.failingWith(nondeterministic), false);
         }
         return judge(second, false);
     }
 
     private Attempt run(Strategy strategy, Lens lens, boolean counted) {
-        return judge(runner.run(strategy, lens), counted);
+        return judge(jobs.run(strategy, lens, counted), counted);
     }
 
     private Attempt judge(Attempt attempt, boolean counted) {
+        jobs.vet(attempt);
         tally.add(attempt, counted);
         haltIfGivenUp(attempt);
         if (attempt.trouble() == null && attempt.pacing().wishes().options().contains(Dialect.Option.FOLDERS)) {

@@ -2,6 +2,7 @@ package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.internal.search.Reorderings;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -20,20 +21,21 @@ final class Variations {
     private static final int MOST_ORDERS_OF_A_SCHEDULE = 256;
     private static final int MOST_PAIRS_REMEMBERED = 2_000_000;
 
-    private final Trials trials;
-    private final Comparison comparison;
     private final Set<Long> pairsTried = new HashSet<>();
     private final Set<Long> ordersTried = new HashSet<>();
     private final Map<Long, Rivals> toCombine = new LinkedHashMap<>();
+    private final List<Comparison.Reordering> planned = new ArrayList<>();
     private boolean complete = true;
 
-    Variations(Trials trials, Comparison comparison) {
-        this.trials = trials;
-        this.comparison = comparison;
+    /** Returns, once, the orders that are to be run. */
+    List<Comparison.Reordering> take() {
+        List<Comparison.Reordering> taken = List.copyOf(planned);
+        planned.clear();
+        return taken;
     }
 
     /** The order that favours a task has all of that task's marks first in their pairs. */
-    void tryEachPair(Rivals rivals) {
+    void planEachPair(Rivals rivals) {
         if (rivals.pairs().isEmpty()) {
             return;
         }
@@ -47,8 +49,7 @@ final class Variations {
             List<Integer> order = reorderings.favouring(task);
             shape += rivals.orientations(order).sum();
             if (!rivals.orientations(order).allMatch(pairsTried::contains)) {
-                trials.checkTime();
-                run(rivals, order);
+                plan(rivals, order);
             }
         }
         if (toCombine.size() < MOST_RUNS) {
@@ -57,8 +58,8 @@ final class Variations {
         complete &= toCombine.containsKey(shape);
     }
 
-    /** Returns whether every combination has now been run. The schedules take turns, so each gets its simplest. */
-    boolean tryCombinations() {
+    /** Returns whether every combination is now planned. The schedules take turns, so each gets its simplest. */
+    boolean planCombinations() {
         Deque<Map.Entry<Rivals, Iterator<List<Integer>>>> waiting = new ArrayDeque<>();
         for (Rivals rivals : toCombine.values()) {
             List<List<Integer>> orders =
@@ -77,7 +78,7 @@ final class Variations {
                     return false;
                 }
                 steps += rivals.causality().size();
-                run(rivals, new Reorderings(rivals.causality()).completing(order));
+                plan(rivals, new Reorderings(rivals.causality()).completing(order));
             }
             if (next.getValue().hasNext()) {
                 waiting.add(next);
@@ -86,8 +87,8 @@ final class Variations {
         return complete;
     }
 
-    private void run(Rivals rivals, List<Integer> order) {
-        comparison.run(rivals, order);
+    private void plan(Rivals rivals, List<Integer> order) {
+        planned.add(new Comparison.Reordering(rivals, order));
         remember(rivals, order);
     }
 

@@ -75,7 +75,9 @@ final class FileTree {
         if (known != null && known.isDirectory == kind.isDirectory() && known.isLink == kind.isSymbolicLink()) {
             return known;
         }
-        Inode inode = register(path, kind, Footprint.key(0, path.toString()));
+        // Jobs side by side have different roots, and must agree on the ids.
+        Inode inode = register(
+                path, kind, Footprint.key(0, (path.startsWith(above) ? above.relativize(path) : path).toString()));
         inode.foreign = true;
         return inode;
     }

@@ -18,12 +18,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /** Runs a command that is not stepped, such as a set-up or a check, in virtual time. None of it outlives its shell. */
 public final class Script {
     private static final List<Long> FILTER =
-            SeccompFilter.stoppingAt(Stream.of(VirtualCalls.ALL, Looks.CALLS, Set.of(Syscall.CONNECT))
+            SeccompFilter.stoppingAt(Stream.of(VirtualCalls.ALL, Looks.CALLS, SideEffects.CALLS)
                     .flatMap(Set::stream)
                     .toList());
 
@@ -31,17 +32,19 @@ public final class Script {
     private final VirtualClock clock;
     private final VirtualCalls virtual;
     private final Looks looks;
+    private final SideEffects effects;
     private final Settling settling;
     private boolean connected;
 
     /** The exit code, and whose times and which listings the command saw. */
     public record Finished(int code, Sight sight) {}
 
-    private Script(String name, TracedShell shell, VirtualClock clock) {
-        this.clock = clock;
+    private Script(String name, TracedShell shell, World world) {
+        clock = world.clock();
         tree = shell.tree;
         virtual = new VirtualCalls(name, tree, shell.files, clock, what -> {});
         looks = new Looks(shell.files);
+        effects = new SideEffects(tree, shell.files, world.outside());
         var minder = new Minder();
         settling = new Settling(tree, shell.files, new CallQueue(tree, minder), virtual.timers, minder);
     }
@@ -51,7 +54,7 @@ public final class Script {
             throws TimeoutException {
         world.clock().use();
         try (var shell = new TracedShell(command, FILTER, world.lives().nextTree(), world.deadline())) {
-            return shell.call(() -> new Script(name, shell, world.clock()).runToExit(), patience)
+            return shell.call(() -> new Script(name, shell, world).runToExit(), patience)
                     .orElseThrow(() -> new TimeoutException("slept for ever"));
         }
     }
@@ -68,11 +71,14 @@ public final class Script {
     private final class Minder implements CallQueue.Decider, Settling.Owner {
         @Override
         public Handling plan(Call call) {
+            Optional<LongConsumer> afterwards = effects.after(call);
             if (call.syscall() == Syscall.CONNECT) {
-                return new Handling.Follow(result -> connected |= result == 0 || Errno.EINPROGRESS.is(result));
+                afterwards = afterwards.map(
+                        effect -> effect.andThen(result -> connected |= result == 0 || Errno.EINPROGRESS.is(result)));
             }
             looks.record(call);
-            return virtual.around(call, Handling.PASS);
+            return virtual.around(
+                    call, afterwards.<Handling>map(Handling.Follow::new).orElse(Handling.PASS));
         }
 
         /** What one command of a set-up writes is older than what the next does. */

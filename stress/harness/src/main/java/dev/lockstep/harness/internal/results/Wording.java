@@ -149,6 +149,11 @@ public final class Wording {
             }
 
             @Override
+            public void alone(String reason) {
+                lines.accept(name + ": one job at a time, since " + reason);
+            }
+
+            @Override
             public void tracing(String reason) {
                 lines.accept(name + ": starting again under the native driver, since " + reason);
             }

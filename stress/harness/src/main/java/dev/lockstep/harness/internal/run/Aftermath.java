@@ -143,6 +143,7 @@ public final class Aftermath {
         long[] steps = new long[run.members.size()];
         byTask.forEach((task, hash) -> steps[run.actorOf(task)] += hash);
         List<Note> notes = run.trace().notes();
+        String scratch = String.valueOf(run.state().root().getParent());
         for (int task = 0; task < steps.length; task++) {
             Member member = run.members.get(task);
             List<String> noted = notes.stream()
@@ -150,7 +151,11 @@ public final class Aftermath {
                     .map(Note::text)
                     .toList();
             aspects.put("notes", member.name, task, noted.hashCode());
-            aspects.put("result", member.name, task, member.outcome.toString().hashCode());
+            aspects.put(
+                    "result",
+                    member.name,
+                    task,
+                    member.outcome.toString().replace(scratch, "").hashCode());
             aspects.putSteps(member.name, task, steps[task]);
         }
         return aspects;

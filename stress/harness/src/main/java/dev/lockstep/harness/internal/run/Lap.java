@@ -5,7 +5,6 @@ import dev.lockstep.harness.internal.footprint.Footprint;
 import dev.lockstep.harness.internal.trace.Move;
 import java.util.BitSet;
 import java.util.Comparator;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One retry loop while it runs on. Its strand counts as waiting meanwhile, so that it is not held up by itself. */
@@ -16,21 +15,20 @@ final class Lap {
 
     private final Run run;
     private final Retries retries;
-    private final Map<Long, Boolean> givesUp;
+    private final KnownLoops known;
     private final long key;
     private Strand strand;
     private Retries.Count count;
     private boolean inLoop = true;
 
-    /** The map tells, and learns, which loops have been counted to the end in vain. */
-    Lap(Run run, Strand strand, Map<Long, Boolean> givesUp) {
+    Lap(Run run, Strand strand, KnownLoops known) {
         this.run = run;
         this.strand = strand;
-        this.givesUp = givesUp;
+        this.known = known;
         retries = strand.member.retries;
         count = retries.count();
         key = Footprint.key(retries.key(), strand.member.index);
-        if (!givesUp.getOrDefault(key, true)) {
+        if (!known.mayGiveUp(key)) {
             retries.stopCounting();
         }
     }
@@ -76,7 +74,7 @@ final class Lap {
     Stepping.Taken step(Pace pace, Stepping stepping, long horizon) {
         if (retries.isOversleeping()) {
             run.modelled.add(Modelled.LONG_LOOPS);
-            givesUp.put(key, false);
+            known.neverGivesUp(key);
         }
         pace.advanceTo(Math.min(wakesAt(), horizon), strand);
         strand.waiting = false;

@@ -27,7 +27,7 @@ final class Looping {
     /** The loops that would not end, and how many steps outside loops had been taken by then. */
     private final Map<Strand, Integer> stuck = new HashMap<>();
 
-    private Map<Long, Boolean> givesUp = new HashMap<>();
+    private KnownLoops known = new KnownLoops();
     private @Nullable Strand justFolded;
     private int progress;
 
@@ -49,14 +49,13 @@ final class Looping {
         deadline = world.deadline();
     }
 
-    /** Shares, with the other runs of a search, which loops give up within a stall. Finding that out is slow. */
-    void remember(Map<Long, Boolean> known) {
-        givesUp = known;
+    void remember(KnownLoops shared) {
+        known = shared;
     }
 
     /** The strand whose loop is worth running on now, while the others are held up. */
     Optional<Strand> worthRetrying() {
-        return Optional.ofNullable(justFolded).filter(strand -> givesUp.getOrDefault(keyOf(strand), true));
+        return Optional.ofNullable(justFolded).filter(strand -> known.mayGiveUp(keyOf(strand)));
     }
 
     private long keyOf(Strand strand) {
@@ -143,7 +142,7 @@ final class Looping {
         footprint.write(Pace.ELAPSED);
         Stepping.Taken last = runOn(List.of(strand), true, footprint);
         Strand next = Lap.nextOf(run, member);
-        givesUp.putIfAbsent(key, next == null);
+        known.learn(key, next == null);
         if (next != null) {
             next.waiting = true;
         }
@@ -152,7 +151,7 @@ final class Looping {
 
     private Stepping.@Nullable Taken runOn(List<Strand> strands, boolean holdsOthersUp, Footprint.Builder footprint) {
         List<Lap> laps =
-                strands.stream().map(strand -> new Lap(run, strand, givesUp)).toList();
+                strands.stream().map(strand -> new Lap(run, strand, known)).toList();
         strands.forEach(strand -> strand.member.retries.round().forEach(beat -> footprint.add(beat.footprint())));
         int before = progress;
         Stepping.Taken last = null;

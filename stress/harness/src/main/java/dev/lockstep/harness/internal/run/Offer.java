@@ -66,6 +66,11 @@ public record Offer(
         return canGoOn(last) ? requireNonNull(usual(last)) : choices.get(0);
     }
 
+    /** Lets go of the run, which is large. */
+    public Offer detached() {
+        return new Offer(choices, asleep, NONE.taskNamed, uncounted, NONE.subjectOf);
+    }
+
     public Offer only(List<Choice> some) {
         return new Offer(some, asleep, taskNamed, uncounted, subjectOf);
     }

@@ -31,7 +31,6 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -139,8 +138,8 @@ public final class Run implements AutoCloseable {
     }
 
     /** Shares, with the other runs of a search, which retry loops give up within a stall. */
-    public void rememberLoopsIn(Map<Long, Boolean> givesUp) {
-        turns.looping.remember(givesUp);
+    public void rememberLoopsIn(KnownLoops known) {
+        turns.looping.remember(known);
     }
 
     /** Says which stalls are on offer before the steps that are sensitive to one. */

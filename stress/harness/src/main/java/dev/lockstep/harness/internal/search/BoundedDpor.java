@@ -28,6 +28,11 @@ public final class BoundedDpor extends TreeSearch {
     }
 
     @Override
+    TreeSearch blank() {
+        return new BoundedDpor(bound);
+    }
+
+    @Override
     boolean triesAll(Node node) {
         return !node.lastCanGoOn();
     }

@@ -12,6 +12,11 @@ public final class BruteForce extends TreeSearch {
     }
 
     @Override
+    TreeSearch blank() {
+        return new BruteForce(bound);
+    }
+
+    @Override
     boolean triesAll(Node node) {
         return mayBranch(node);
     }

@@ -51,6 +51,13 @@ public final class Causality {
         }
     }
 
+    void becomeLike(Causality other) {
+        keepFirst(0);
+        events.addAll(other.events);
+        clocks.addAll(other.clocks);
+        tasks = other.tasks;
+    }
+
     void keepFirst(int steps) {
         events.subList(steps, events.size()).clear();
         clocks.subList(steps, clocks.size()).clear();

@@ -13,6 +13,11 @@ import java.util.stream.IntStream;
  */
 public final class Dpor extends TreeSearch {
     @Override
+    TreeSearch blank() {
+        return new Dpor();
+    }
+
+    @Override
     boolean triesAll(Node node) {
         return false;
     }

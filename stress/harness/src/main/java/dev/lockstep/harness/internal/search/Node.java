@@ -19,6 +19,9 @@ final class Node {
     /** How many preemptions led here. */
     final int preemptions;
 
+    /** Hashes the choices that led here. */
+    final long trail;
+
     /** Choices that need not be made here, because an earlier schedule covers that. */
     private final List<Sleeper> sleepers;
 
@@ -43,11 +46,12 @@ final class Node {
     List<Footprint> sleepsOn = List.of();
 
     Node(Offer offer) {
-        this(offer, -1, 0, List.of());
+        this(offer, -1, 0, 0, List.of());
     }
 
-    private Node(Offer offer, int last, int preemptions, List<Sleeper> sleepers) {
-        this.offer = offer;
+    private Node(Offer offer, int last, int preemptions, long trail, List<Sleeper> sleepers) {
+        this.offer = offer.detached();
+        this.trail = trail;
         this.last = last;
         this.preemptions = preemptions;
 
@@ -94,9 +98,12 @@ final class Node {
     }
 
     Optional<Choice> untried() {
-        return offer.choices().stream()
-                .filter(choice -> !sealed && wanted.get(choice.task()) && !tried.contains(choice) && isAwake(choice))
-                .findFirst();
+        for (Choice choice : sealed ? List.<Choice>of() : offer.choices()) {
+            if (wanted.get(choice.task()) && !tried.contains(choice) && isAwake(choice)) {
+                return Optional.of(choice);
+            }
+        }
+        return Optional.empty();
     }
 
     void choose(Choice choice) {
@@ -109,10 +116,29 @@ final class Node {
         return tried.get(tried.size() - 1);
     }
 
+    /** Hashes the choices up to this one. */
+    long place() {
+        return Footprint.key(
+                Footprint.key(trail, chosen().task() + 1), chosen().move().hashCode());
+    }
+
+    Node copy() {
+        var copy = new Node(offer, last, preemptions, trail, sleepers);
+        copy.explored.addAll(explored);
+        copy.wanted.or(wanted);
+        copy.tried.addAll(tried);
+        copy.owedSteps = owedSteps;
+        copy.sealed = sealed;
+        copy.marksTime = marksTime;
+        copy.sleepsOn = sleepsOn;
+        return copy;
+    }
+
     Node next(Footprint taken, Offer now) {
         Choice chosen = chosen();
         boolean switched = chosen.task() != last;
-        Node next = new Node(now, chosen.task(), preemptions + (switched && lastCanGoOn() ? 1 : 0), new ArrayList<>(0));
+        Node next = new Node(
+                now, chosen.task(), preemptions + (switched && lastCanGoOn() ? 1 : 0), place(), new ArrayList<>(0));
 
         next.owedSteps = switched ? 0 : Math.max(0, owedSteps - 1);
         for (Sleeper sleeper :

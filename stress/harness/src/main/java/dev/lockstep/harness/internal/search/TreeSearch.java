@@ -28,6 +28,9 @@ public abstract class TreeSearch implements Strategy {
 
     TreeSearch() {}
 
+    /** Returns a search of the same kind that has not begun. */
+    abstract TreeSearch blank();
+
     /** Returns whether to try every task at a new node, whatever follows. The one that carries on is always tried. */
     abstract boolean triesAll(Node node);
 
@@ -54,6 +57,10 @@ public abstract class TreeSearch implements Strategy {
         for (int index = branch; index < path.size(); index++) {
             path.get(index).sleepsOn = sleepsOn(index);
         }
+        return backtrack();
+    }
+
+    private boolean backtrack() {
         while (!path.isEmpty()) {
             branch = path.size() - 1;
             Node node = path.get(branch);
@@ -159,6 +166,39 @@ public abstract class TreeSearch implements Strategy {
                 .findFirst();
         retry.ifPresent(node::choose);
         return retry.isPresent();
+    }
+
+    /** Returns a copy that goes its own way. */
+    final TreeSearch fork() {
+        TreeSearch copy = blank();
+        copy.becomeLike(this);
+        return copy;
+    }
+
+    final void becomeLike(TreeSearch other) {
+        path.clear();
+        other.path.forEach(node -> path.add(node.copy()));
+        taken.becomeLike(other.taken);
+        depth = other.depth;
+        branch = other.branch;
+        last = other.last;
+        redundant = other.redundant;
+    }
+
+    /** The index of the node at which the prepared schedule leaves the one before. */
+    final int branch() {
+        return branch;
+    }
+
+    /** Names the prepared schedule by the choices that are fixed in it. */
+    public final long place() {
+        return path.isEmpty() ? 0 : path.get(branch).place();
+    }
+
+    /** Gives the prepared schedule up, with all that is left at its node, and prepares one that branches earlier. */
+    final boolean skip() {
+        path.subList(branch, path.size()).clear();
+        return backtrack();
     }
 
     /** Returns whether the schedule just run turned out to be equivalent to an earlier one. */

@@ -43,6 +43,16 @@ public final class WrittenOrder implements Strategy {
         return new WrittenOrder(turns, actors, false);
     }
 
+    /** Returns one that would do the same from the start. Call it before the first step. */
+    public WrittenOrder twin() {
+        return new WrittenOrder(List.copyOf(turns), actors, exact).endingIn(cut);
+    }
+
+    /** Takes over how a twin has fared, in place of a run. */
+    public void fareLike(WrittenOrder twin) {
+        fitted = twin.fitted;
+    }
+
     /** With a cut, the actors do not finish. */
     public WrittenOrder endingIn(@Nullable Cut last) {
         cut = last;

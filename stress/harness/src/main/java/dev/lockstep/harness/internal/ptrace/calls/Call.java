@@ -21,4 +21,16 @@ public record Call(Task task, Syscall syscall, Registers registers) {
     public String stringAt(int index) {
         return task.string(longAt(index));
     }
+
+    /** The name by which the driver finds what an argument names from a directory descriptor. */
+    public String pathAt(int directory, int index) {
+        String name = stringAt(index);
+        if (name.startsWith("/")) {
+            return name.startsWith("/proc/self/") || name.startsWith("/dev/fd/")
+                    ? name.replaceFirst("^/proc/self/|^/dev/", task.proc(""))
+                    : name;
+        }
+        String start = task.proc(directory == WatchedRoot.CURRENT_DIRECTORY ? "cwd" : "fd/" + directory);
+        return name.isEmpty() ? start : start + "/" + name;
+    }
 }

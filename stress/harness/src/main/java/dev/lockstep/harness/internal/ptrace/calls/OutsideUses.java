@@ -33,9 +33,13 @@ public final class OutsideUses {
     }
 
     void used(String raw, Access access) {
-        if (!raw.isEmpty() && !NO_DATA.matcher(raw).matches()) {
+        if (mayHoldData(raw)) {
             all.used(actor, RawFiles.text(raw), access, false);
         }
+    }
+
+    public static boolean mayHoldData(String raw) {
+        return !raw.isEmpty() && !NO_DATA.matcher(raw).matches();
     }
 
     /** Whether the name is of a file that outlasts the actor, and is not its output. */

@@ -19,6 +19,7 @@ public final class RawFiles implements AutoCloseable {
     private static final int PAGE = 4096;
     private static final int READ_ONLY_CLOSE_ON_EXEC = 0x80000;
     private static final int NO_ACCESS_TIME = 0x40000;
+    private static final int ONLY_THE_PLACE = 0x200000;
 
     private final Memory name = new Memory(PAGE + 1);
     private final Memory buffer = new Memory(PAGE);
@@ -64,6 +65,18 @@ public final class RawFiles implements AutoCloseable {
     public String readLink(String path) {
         long length = Libc.call(Syscall.READLINK, address(path), Pointer.nativeValue(buffer), PAGE);
         return length < 0 ? null : filled(length);
+    }
+
+    /** The name with every link in it followed, or null if it leads nowhere. */
+    @Nullable
+    public String realPath(String path) {
+        long descriptor = Libc.call(Syscall.OPEN, address(path), READ_ONLY_CLOSE_ON_EXEC | ONLY_THE_PLACE, 0);
+        if (descriptor < 0) {
+            return null;
+        }
+        String real = readLink("/proc/self/fd/" + descriptor);
+        Libc.close(descriptor);
+        return real;
     }
 
     /** The whole of a small file, or nothing if it has gone, as files under /proc do. */

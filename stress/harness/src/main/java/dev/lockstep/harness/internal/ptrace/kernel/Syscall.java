@@ -182,6 +182,7 @@ public enum Syscall {
     PERSONALITY(135),
     PRCTL(157),
     SCHED_SETAFFINITY(203),
+    WAITID(247),
     PIPE2(293),
     RT_TGSIGQUEUEINFO(297),
     GETCPU(309),

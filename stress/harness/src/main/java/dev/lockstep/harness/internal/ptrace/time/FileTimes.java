@@ -6,7 +6,6 @@ import dev.lockstep.harness.internal.ptrace.calls.Handling;
 import dev.lockstep.harness.internal.ptrace.calls.WatchedRoot;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
 import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
-import dev.lockstep.harness.internal.ptrace.process.Task;
 import java.nio.ByteBuffer;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -27,15 +26,11 @@ public final class FileTimes {
 
     /** The name by which the driver finds the file whose status a call asks for. */
     public static String pathOf(Call call) {
-        Task task = call.task();
-        boolean plain = call.syscall() == Syscall.STAT || call.syscall() == Syscall.LSTAT;
-        int directory = plain ? WatchedRoot.CURRENT_DIRECTORY : call.intAt(0);
-        String name = call.syscall() == Syscall.FSTAT ? "" : call.stringAt(plain ? 0 : 1);
-        if (name.startsWith("/")) {
-            return name.replaceFirst("^/proc/self/|^/dev/(?=fd/)", task.proc(""));
-        }
-        String start = task.proc(directory == WatchedRoot.CURRENT_DIRECTORY ? "cwd" : "fd/" + directory);
-        return name.isEmpty() ? start : start + "/" + name;
+        return switch (call.syscall()) {
+            case STAT, LSTAT -> call.pathAt(WatchedRoot.CURRENT_DIRECTORY, 0);
+            case FSTAT -> call.task().proc("fd/" + call.intAt(0));
+            default -> call.pathAt(call.intAt(0), 1);
+        };
     }
 
     /** Adds the translation to a call that asks for a file's status. An old file needs none, which saves a stop. */
