@@ -124,6 +124,10 @@
           <version>3.16.0</version>
           <configuration>
             <proc>none</proc>
+            <!-- Otherwise each concatenation makes a class when it is first run, and slows the commands' start. -->
+            <compilerArgs>
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
           </configuration>
         </plugin>
         <plugin>
@@ -424,7 +428,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-Werror</arg>
                     <arg>-Xlint:all,-classfile,-processing,-serial,-try</arg>
                     <arg>-XDcompilePolicy=simple</arg>

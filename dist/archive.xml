@@ -27,6 +27,11 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
+      <source>${lockstep.home}/scripts/start-up.sh</source>
+      <outputDirectory>scripts</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>${lockstep.home}/LICENSE</source>
       <outputDirectory></outputDirectory>
       <fileMode>0644</fileMode>

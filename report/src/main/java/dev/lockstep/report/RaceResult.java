@@ -3,6 +3,7 @@ package dev.lockstep.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
@@ -16,6 +17,9 @@ import java.util.Map;
  * @param race a sentence on the two steps that raced
  * @param finished the preemption bound that was covered before the time ran out
  * @param further the findings after the first, of a search that kept going
+ * @param shard such as {@code 2/4}, for a search with {@code --shard}
+ * @param search hashes a shard's commands and options
+ * @param split hashes how a shard has divided the schedules, and is empty if it has searched them all
  */
 public record RaceResult(
         String name,
@@ -33,7 +37,11 @@ public record RaceResult(
         List<Timeline.Step> steps,
         String race,
         String finished,
-        List<RaceResult> further) {
+        List<RaceResult> further,
+        String shard,
+        String search,
+        String split) {
+
     /** A result with one finding at most, and no race. */
     public RaceResult(
             String name,
@@ -51,11 +59,16 @@ public record RaceResult(
             List<Timeline.Step> steps) {
         this(
                 name, actors, verdict, schedules, exhausted, seconds, bound, gaps, endings, kind, finding, schedule,
-                steps, "", "", List.of());
+                steps, "", "", List.of(), "", "", "");
     }
 
     public static RaceResult fromJson(String json) throws IOException {
         return ResultJson.parse(json.getBytes(UTF_8), "The text", RaceResult.class);
+    }
+
+    /** Reads what {@code --json} has printed into a file. */
+    public static RaceResult read(Path file) throws IOException {
+        return ResultJson.read(file, RaceResult.class);
     }
 
     public String toJson() {

@@ -58,6 +58,7 @@ public final class Exploration {
     private Exploration(String name) {
         this.name = name;
         plan = new PlanBuilder(name);
+        plan.jobs(Integer.getInteger("lockstep.jobs", 1));
     }
 
     /** Begins an exploration. Its name is its key in the report, and decides its shard. */
@@ -262,6 +263,16 @@ public final class Exploration {
     /** After a schedule with a fault or a power cut, and its end invariants, runs an actor alone and then checks an invariant. */
     public Exploration recovery(String name, Role<?> role, Invariant afterwards) {
         plan.recovery(new Plan.Recovery(name, role.driver(), new Check("the state after " + name, afterwards)));
+        return this;
+    }
+
+    /**
+     * Runs this many schedules side by side, with the same result. Set-ups and invariants are then called from several
+     * threads, so they must keep nothing outside the root but in a {@link #fixture}. The default is one, or
+     * {@code -Dlockstep.jobs}.
+     */
+    public Exploration jobs(int count) {
+        plan.jobs(count);
         return this;
     }
 

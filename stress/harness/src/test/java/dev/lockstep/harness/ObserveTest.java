@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lockstep.harness.fixtures.Saves;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** Serial runs as the oracle, and an actor that stays alive, from Java. */
@@ -70,5 +71,23 @@ class ObserveTest {
                                         || !(state.outcome("b") instanceof Outcome.Running))
                                 .isTrue())
                 .verify();
+    }
+
+    @Test
+    void severalJobsGiveTheSameResult() {
+        Function<Integer, ExplorationResult> passing =
+                jobs -> racing("append f 1, append f 2", "append f 3, append f 4")
+                        .jobs(jobs)
+                        .run();
+        Function<Integer, String> finding = jobs -> racing("append f 1, append f 2", "append f 3")
+                .observe()
+                .jobs(jobs)
+                .run()
+                .finding()
+                .orElseThrow()
+                .schedule();
+
+        assertThat(passing.apply(2).schedules()).isEqualTo(passing.apply(1).schedules());
+        assertThat(finding.apply(2)).isEqualTo(finding.apply(1));
     }
 }

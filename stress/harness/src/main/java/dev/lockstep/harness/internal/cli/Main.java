@@ -16,7 +16,13 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "lockstep",
         description = "Finds an order of file operations in which unmodified programs go wrong.",
-        subcommands = {OneLineCommand.class, ExploreCommand.class, ReplayCommand.class, GenerateCompletion.class},
+        subcommands = {
+            OneLineCommand.class,
+            ExploreCommand.class,
+            ReplayCommand.class,
+            MergeCommand.class,
+            GenerateCompletion.class
+        },
         mixinStandardHelpOptions = true,
         versionProvider = Main.class,
         scope = ScopeType.INHERIT,

@@ -3,6 +3,8 @@ package dev.lockstep.harness.internal.cli;
 import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.Trace;
 import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.explore.Bound;
+import dev.lockstep.harness.internal.explore.Plan;
 import dev.lockstep.harness.internal.explore.Summary;
 import dev.lockstep.harness.internal.results.Reports;
 import dev.lockstep.harness.internal.results.Wording;
@@ -11,16 +13,19 @@ import dev.lockstep.harness.internal.trace.Excerpt;
 import dev.lockstep.harness.internal.trace.RecordedTrace;
 import dev.lockstep.internal.Terminal;
 import dev.lockstep.report.RaceResult;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeSet;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A result as the command prints it. */
-record Output(Summary summary, Verdict verdict) {
+/** A result as the command prints it. The commands are those that were raced. */
+record Output(Summary summary, Verdict verdict, String commands) {
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cntrl}&&[^\\n\\t]]");
 
     /** The command replays a schedule. */
@@ -101,7 +106,29 @@ record Output(Summary summary, Verdict verdict) {
                         .map(Clash::sentence)
                         .orElse(""),
                 summary.finishedPreemptions() < 0 ? "" : Wording.preemptions(summary.finishedPreemptions()),
-                further);
+                further,
+                summary.plan().search().shard().label(),
+                searchDigest(),
+                summary.bounds().stream()
+                        .filter(Bound.Part.class::isInstance)
+                        .map(part -> Long.toHexString(((Bound.Part) part).digest()))
+                        .collect(Collectors.joining()));
+    }
+
+    private String searchDigest() {
+        Plan plan = summary.plan();
+        Plan.Search search = plan.search();
+        Object options = List.of(
+                search.preemptions(),
+                search.dialect().stall(),
+                search.dialect().powerLoss(),
+                plan.faults(),
+                plan.triage().known(),
+                new TreeSet<>(plan.staying()));
+        return search.shard().count() == 1
+                ? ""
+                : UUID.nameUUIDFromBytes((commands + options).getBytes(StandardCharsets.UTF_8))
+                        .toString();
     }
 
     /** A control character would be spelt out on its way to the terminal, so printf makes it. */

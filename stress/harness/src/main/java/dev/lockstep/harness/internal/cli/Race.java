@@ -10,10 +10,12 @@ import dev.lockstep.harness.internal.explore.Observation;
 import dev.lockstep.harness.internal.explore.Plan;
 import dev.lockstep.harness.internal.explore.PlanBuilder;
 import dev.lockstep.harness.internal.ptrace.NativeActor;
+import dev.lockstep.harness.internal.ptrace.PassedEnds;
 import dev.lockstep.harness.internal.ptrace.Script;
 import dev.lockstep.harness.internal.ptrace.ShellComplaint;
 import dev.lockstep.harness.internal.ptrace.Support;
 import dev.lockstep.harness.internal.ptrace.process.Orphans;
+import dev.lockstep.harness.internal.ptrace.process.Processors;
 import dev.lockstep.harness.internal.ptrace.process.ShellCommand;
 import dev.lockstep.harness.internal.run.Check;
 import dev.lockstep.harness.internal.run.RunDirectories;
@@ -21,12 +23,14 @@ import dev.lockstep.harness.internal.trace.Schedule;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a race file into a plan, and runs its set-up and its check. */
@@ -36,6 +40,7 @@ final class Race implements Plan.Preparation {
     final RaceFile file;
     private final Duration patience;
     private final List<String> ignored;
+    private final PassedEnds passedEnds = new PassedEnds();
     private volatile boolean observeCanRun;
     private volatile boolean observeHasPrinted;
     private volatile boolean checkCanRun;
@@ -54,6 +59,12 @@ final class Race implements Plan.Preparation {
 
     String name() {
         return file.name();
+    }
+
+    /** All that says what is raced. */
+    String commands() {
+        return Arrays.asList(file.setup(), file.check(), file.observe(), file.actors(), ignored)
+                .toString();
     }
 
     PlanBuilder plan() {
@@ -77,13 +88,23 @@ final class Race implements Plan.Preparation {
     }
 
     @Override
+    public <T> T during(Supplier<T> schedule) {
+        try (Processors.Claim processor = Processors.claim()) {
+            return schedule.get();
+        }
+    }
+
+    @Override
     public Plan.Checks prepare(Path root, Path out, World world) {
         setUp(root, out, world);
         var sight = new AtomicReference<>(Sight.NOTHING);
         Invariant check = state -> {
-            Finished finished = run("check", file.check(), root, out, world);
-            sight.set(finished.sight());
-            judge(finished);
+            Supplier<Sight> checking = () -> judge(run("check", file.check(), root, out, world));
+            // An observer would see what the check has left.
+            sight.set(
+                    file.observe() == null && !file.check().isEmpty()
+                            ? passedEnds.check(root, world, checking)
+                            : checking.get());
         };
         return new Plan.Checks(List.of(), List.of(new Check("check", check, sight::get)), observer(root, out, world));
     }
@@ -134,7 +155,7 @@ final class Race implements Plan.Preparation {
         }
     }
 
-    private void judge(Finished check) {
+    private Sight judge(Finished check) {
         Optional<String> complaint = check.complaint();
         if (complaint.isPresent() && !checkCanRun && !checkRunsElsewhere()) {
             throw Abort.unusable("cannot run check: " + complaint.get());
@@ -143,6 +164,7 @@ final class Race implements Plan.Preparation {
         if (check.code() != 0) {
             throw new AssertionError(check.output().isBlank() ? "exit code " + check.code() : check.output());
         }
+        return check.sight();
     }
 
     /** A check may run a program that the actors have taken away, which is a finding and no typing error. */

@@ -146,7 +146,8 @@ abstract class RaceCommand implements Callable<Integer> {
         if (summary.finding() == null && race.observedNothing()) {
             tell("warning: observe never printed anything on standard output, so every end looked the same");
         }
-        return report(summary, Verdict.of(summary, schedule == null ? summary.exhausted() : summary.reachedAnEnd()));
+        return report(
+                race, summary, Verdict.of(summary, schedule == null ? summary.exhausted() : summary.reachedAnEnd()));
     }
 
     /** What is typed wins over the file. */
@@ -207,7 +208,7 @@ abstract class RaceCommand implements Callable<Integer> {
         }
     }
 
-    private int report(Summary summary, Verdict verdict) {
+    private int report(Race race, Summary summary, Verdict verdict) {
         for (Gap gap : summary.gaps()) {
             if (gap.kind() == Gap.Kind.NEVER_RAN) {
                 throw Abort.unusable(Wording.of(gap));
@@ -216,7 +217,7 @@ abstract class RaceCommand implements Callable<Integer> {
         if (verdict == Verdict.UNUSABLE) {
             throw Abort.unusable(requireNonNull(summary.finding()).message());
         }
-        var output = new Output(summary, verdict);
+        var output = new Output(summary, verdict, race.commands());
         spec.commandLine()
                 .getOut()
                 .println(json ? output.result().toJson() : output.text(replayCommand(), Screen.width()));

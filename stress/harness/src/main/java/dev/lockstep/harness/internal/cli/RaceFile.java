@@ -53,7 +53,8 @@ record RaceFile(
             "ignore",
             "stay",
             "patience",
-            "max-steps");
+            "max-steps",
+            "jobs");
 
     private static final List<String> KEYS = List.of("setup", "check", "observe", "from", "in-root", "actors");
 

@@ -7,6 +7,7 @@ import dev.lockstep.harness.internal.explore.Plan;
 import dev.lockstep.harness.internal.explore.PlanBuilder;
 import dev.lockstep.harness.internal.explore.Progress;
 import dev.lockstep.harness.internal.explore.Summary;
+import dev.lockstep.internal.Shard;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,6 +99,12 @@ final class SearchOptions {
                             + MOST_JOBS_UNASKED + ".")
     int jobs = Math.min(MOST_JOBS_UNASKED, Runtime.getRuntime().availableProcessors());
 
+    @Option(
+            names = "--shard",
+            paramLabel = "K/N",
+            description = "Search only part K of N. Give all the parts' --json results to lockstep merge.")
+    String shard = "";
+
     @Option(names = "--keep-going", description = "Go on after a finding, and report each distinct one once.")
     boolean keepGoing;
 
@@ -131,6 +138,7 @@ final class SearchOptions {
         }
         plan.stall(stall);
         plan.jobs(jobs);
+        plan.shard(Shard.parse(shard));
         killed.forEach(plan::kills);
         failing.forEach(plan::errors);
         return Explorer.search(plan.build(race), progress);

@@ -26,6 +26,7 @@ public final class VirtualClock implements AutoCloseable {
     private final Origin origin;
     private final long start;
     private final NavigableMap<Long, Long> virtualByReal = new TreeMap<>();
+    private final NavigableMap<Long, Long> timeByReading = new TreeMap<>();
     private final Set<Long> given = new HashSet<>();
     private long now;
     private long ticks;
@@ -119,6 +120,7 @@ public final class VirtualClock implements AutoCloseable {
         tick();
         stamping = time;
         virtualByReal.put(files.freshStamp(), reading(time));
+        timeByReading.put(reading(time), time);
     }
 
     /** Two tasks' changes fall in different milliseconds, which is the unit of many programs. */
@@ -164,6 +166,12 @@ public final class VirtualClock implements AutoCloseable {
         Map.Entry<Long, Long> span = given.contains(fileTime) ? null : virtualByReal.floorEntry(fileTime);
         boolean isStamp = span != null && fileTime <= TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis() + 1);
         return span != null && isStamp ? span.getValue() : fileTime;
+    }
+
+    /** The time of the schedule at which a stamp was made, which leaves out the ticks. Any other file time is itself. */
+    public long withoutTicks(long fileTime) {
+        long virtual = virtualOf(fileTime);
+        return virtual == fileTime ? fileTime : timeByReading.getOrDefault(virtual, virtual);
     }
 
     /** Whether each read sets the access time here, and not only the first after a change. */

@@ -36,8 +36,11 @@ final class Board {
         loops = known.copy();
     }
 
-    synchronized void expect(WrittenOrder order, Lens lens) {
-        expected.put(order, lens);
+    /** The search has given up those that it expected before. */
+    synchronized void expect(Map<WrittenOrder, Lens> orders) {
+        expected.clear();
+        callOff(errand -> errand.strategy instanceof WrittenOrder);
+        expected.putAll(orders);
         notifyAll();
     }
 

@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.explore;
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.PowerLoss;
 import dev.lockstep.harness.internal.driver.Modelled;
+import dev.lockstep.internal.Shard;
 import java.time.Duration;
 import java.util.List;
 
@@ -39,6 +40,9 @@ public sealed interface Bound {
 
     /** A finding that was only counted, and in how many runs it was met. */
     record Known(String text, long times) implements Bound {}
+
+    /** The other shards have the rest. Their parts fit this one if they have the same digest. */
+    record Part(Shard shard, long digest) implements Bound {}
 
     record Replayed(boolean modelledKill) implements Bound {}
 }

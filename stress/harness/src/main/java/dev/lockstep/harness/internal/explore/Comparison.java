@@ -6,7 +6,10 @@ import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.run.Sensitivity;
 import dev.lockstep.harness.internal.search.WrittenOrder;
 import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -29,16 +32,16 @@ final class Comparison {
     record Reordering(Rivals base, List<Integer> order) {}
 
     void run(List<Reordering> all) {
-        List<WrittenOrder> written = all.stream()
-                .map(each -> each.base().attempt().reordered(each.order()))
-                .toList();
-        for (int index = 0; index < all.size(); index++) {
-            trials.jobs.expect(
-                    written.get(index), all.get(index).base().attempt().lens());
+        Map<WrittenOrder, Lens> orders = new LinkedHashMap<>();
+        for (Reordering each : all) {
+            Attempt base = each.base().attempt();
+            orders.put(base.reordered(each.order()), base.lens());
         }
-        for (int index = 0; index < all.size(); index++) {
+        trials.jobs.expect(orders);
+        Iterator<WrittenOrder> written = orders.keySet().iterator();
+        for (Reordering each : all) {
             trials.checkTime();
-            run(all.get(index).base(), all.get(index).order(), written.get(index));
+            run(each.base(), each.order(), written.next());
         }
     }
 

@@ -12,6 +12,8 @@ import dev.lockstep.harness.internal.trace.Cut;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -91,23 +93,43 @@ final class Cuts {
                     .filter(deed -> deed.isSpeech() || event(deed).said().elsewhere())
                     .toList();
             long words = hash(said);
+            Map<Long, String> causes = new LinkedHashMap<>();
+            Map<String, Cut> cuts = new LinkedHashMap<>();
             for (BitSet lost : Losses.worthTrying(disk)) {
                 long byCause = causeOf(said.stream())
                         + disk.left(lost).stream()
                                 .mapToLong(piece -> Footprint.key(
                                         instants.pastOf(ledger.momentOf(piece).event()), ledger.placeOf(piece)))
                                 .sum();
-                if (isBruteForce || !statesByCause.contains(byCause)) {
+                if (isBruteForce || !(statesByCause.contains(byCause) || causes.containsKey(byCause))) {
                     String state = disk.without(lost).digest() + words;
-                    if (!states.contains(state)
-                            && !check(order, new Cut(disk.words(lost, order::indexOf), unsaidIn(order)))) {
-                        return;
+                    causes.put(byCause, state);
+                    if (!states.contains(state)) {
+                        cuts.computeIfAbsent(
+                                state, unused -> new Cut(disk.words(lost, order::indexOf), unsaidIn(order)));
                     }
-                    states.add(state);
-                    statesByCause.add(byCause);
                 }
             }
-            moments.add(cause);
+            if (checkAll(order, cuts)) {
+                moments.add(cause);
+            }
+            causes.values().removeIf(state -> !states.contains(state));
+            statesByCause.addAll(causes.keySet());
+        }
+
+        /** Takes the cuts by the states that they leave. */
+        private boolean checkAll(List<Integer> order, Map<String, Cut> cuts) {
+            Map<WrittenOrder, Lens> orders = new LinkedHashMap<>();
+            cuts.values().forEach(cut -> orders.put(attempt.reordered(order).endingIn(cut), attempt.lens()));
+            trials.jobs.expect(orders);
+            Iterator<WrittenOrder> written = orders.keySet().iterator();
+            for (Map.Entry<String, Cut> cut : cuts.entrySet()) {
+                if (!check(written.next(), cut.getValue())) {
+                    return false;
+                }
+                states.add(cut.getKey());
+            }
+            return true;
         }
 
         private Event event(Instants.Deed deed) {
@@ -141,8 +163,7 @@ final class Cuts {
         }
 
         /** Returns false if no schedule leads there, since a sleeper cannot be moved ahead of all else. */
-        private boolean check(List<Integer> order, Cut cut) {
-            WrittenOrder written = attempt.reordered(order).endingIn(cut);
+        private boolean check(WrittenOrder written, Cut cut) {
             Attempt again = trials.cut(written, attempt.lens());
             if (!written.hasFitted() && attempt.takesTime()) {
                 return false;

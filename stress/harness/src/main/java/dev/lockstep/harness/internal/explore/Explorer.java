@@ -12,6 +12,7 @@ import dev.lockstep.harness.internal.search.BoundedDpor;
 import dev.lockstep.harness.internal.search.BruteForce;
 import dev.lockstep.harness.internal.search.Dpor;
 import dev.lockstep.harness.internal.search.Pct;
+import dev.lockstep.harness.internal.search.Split;
 import dev.lockstep.harness.internal.search.Strategy;
 import dev.lockstep.harness.internal.search.TreeSearch;
 import dev.lockstep.harness.internal.search.WrittenOrder;
@@ -23,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,12 +38,14 @@ public final class Explorer {
     private final Trials trials;
     private final Pass.Tools tools;
     private final Progress progress;
+    private final Share share;
     private @Nullable Ladder ladder;
     private Lens lens;
     private BigInteger orders = BigInteger.ZERO;
     private boolean triedEveryCombination = true;
 
-    private Explorer(Plan plan, Dialect dialect, Runner runner, Jobs jobs, Progress progress) {
+    private Explorer(Plan plan, Dialect dialect, Runner runner, Jobs jobs, Share share, Progress progress) {
+        this.share = share;
         this.plan = plan;
         this.dialect = dialect;
         this.runner = runner;
@@ -57,17 +61,19 @@ public final class Explorer {
 
     public static Summary search(Plan plan, Progress progress) {
         try (Runner runner = new Runner(plan)) {
-            return Restarts.search(plan, runner, progress, dialect -> search(plan, dialect, runner, progress));
+            var share = new Share(plan.search().shard());
+            return Restarts.search(plan, runner, progress, dialect -> search(plan, dialect, runner, share, progress));
         }
     }
 
     /** A sample learns from each schedule, and warm JVMs and fixed process ids are not to be shared. */
-    private static Summary search(Plan plan, Dialect dialect, Runner runner, Progress progress) {
+    private static Summary search(Plan plan, Dialect dialect, Runner runner, Share share, Progress progress) {
         boolean isSerial =
                 plan.search().seed() != null || dialect.has(Dialect.Option.TRACED) || dialect.has(Dialect.Option.PIDS);
         for (int count = isSerial ? 1 : plan.search().jobs(); ; count = 1) {
+            share.restart();
             try (var jobs = new Jobs(runner, count, progress)) {
-                return new Explorer(plan, dialect, runner, jobs, progress).search();
+                return new Explorer(plan, dialect, runner, jobs, share, progress).search();
             } catch (Jobs.Clashed clashed) {
                 runner.loops.forget();
                 progress.alone(String.valueOf(clashed.getMessage()));
@@ -189,15 +195,14 @@ public final class Explorer {
         // The tree with faults holds the one without, but a finding that needs no fault is the better one.
         for (Menu menu : new LinkedHashSet<>(List.of(Menu.STEPS_ONLY, withFaults))) {
             lens = lens.offering(menu);
-            Lens used;
-            do {
-                used = lens;
+            boolean isCovered = false;
+            while (!isCovered) {
                 try {
-                    pass();
+                    isCovered = coverOwnPart();
                 } catch (Lens.TooCoarse coarse) {
                     lens = coarse.finer;
                 }
-            } while (!lens.equals(used));
+            }
         }
     }
 
@@ -215,13 +220,22 @@ public final class Explorer {
         }
     }
 
-    /** Searches the whole tree once. It may find that a finer lens is needed. */
-    private void pass() {
+    private boolean coverOwnPart() {
+        share.common().ifPresent(common -> pass(Optional.of(common)));
+        return pass(share.beginOwnPart())
+                .map(split -> share.endOwnPart(split, lens))
+                .orElse(true);
+    }
+
+    /** Searches the tree once, and returns what has become of the split. It may find that a finer lens is needed. */
+    private Optional<Split> pass(Optional<Split> split) {
         Plan.Search search = plan.search();
         TreeSearch tree = search.bruteForce()
                 ? new BruteForce(search.preemptions())
                 : search.preemptions() == Plan.Search.UNBOUNDED ? new Dpor() : new BoundedDpor(search.preemptions());
-        boolean isOpenEnded = tree instanceof Dpor
+        split.ifPresent(tree::divide);
+        boolean isOpenEnded = split.isEmpty()
+                && tree instanceof Dpor
                 && plan.budget().time() != null
                 && plan.budget().schedules() == Long.MAX_VALUE;
         ladder = isOpenEnded ? new Ladder(tools, lens, progress) : null;
@@ -239,6 +253,7 @@ public final class Explorer {
         }
         triedEveryCombination = pass.triedEveryCombination();
         tools.cuts().endPass();
+        return tree.split();
     }
 
     /** A bound counts as finished only with all the faults, and if nothing but time is missing. */
@@ -251,7 +266,7 @@ public final class Explorer {
 
     private List<Bound> bounds() {
         Plan.Search search = plan.search();
-        List<Bound> bounds = new ArrayList<>();
+        List<Bound> bounds = new ArrayList<>(share.bound().stream().toList());
         if (search.preemptions() != Plan.Search.UNBOUNDED) {
             bounds.add(new Bound.Preemptions(search.preemptions()));
         }

@@ -11,6 +11,7 @@ import dev.lockstep.harness.internal.search.TreeSearch;
 import dev.lockstep.harness.internal.search.WrittenOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -54,10 +55,10 @@ final class Jobs implements AutoCloseable {
         }
     }
 
-    /** Says that the search will run this order soon. */
-    void expect(WrittenOrder order, Lens lens) {
-        if (!helpers.isEmpty()) {
-            board.expect(order, lens);
+    /** Says that the search will run these orders next, one after another. */
+    void expect(Map<WrittenOrder, Lens> orders) {
+        if (!helpers.isEmpty() && !orders.isEmpty()) {
+            board.expect(orders);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.internal.driver.Dialect;
+import dev.lockstep.harness.internal.footprint.Footprint;
 import dev.lockstep.harness.internal.run.Menu;
 import dev.lockstep.harness.internal.run.Sensitivity;
 import dev.lockstep.harness.internal.run.Wishes;
@@ -65,6 +66,17 @@ record Lens(Dialect dialect, Set<Long> watched, Set<Long> thresholds, Menu menu)
 
     Lens offering(Menu other) {
         return new Lens(dialect, watched, thresholds, other);
+    }
+
+    /** Is the same on every machine. It leaves out the menu. */
+    long digest() {
+        long options = dialect.options().stream()
+                .mapToLong(option -> Footprint.key(0, option.name()))
+                .sum();
+        return Stream.concat(watched.stream(), thresholds.stream())
+                        .mapToLong(each -> Footprint.key(each, 1))
+                        .sum()
+                + options;
     }
 
     void giveWayTo(Lens finer) {

@@ -9,6 +9,7 @@ import dev.lockstep.harness.internal.run.Check;
 import dev.lockstep.harness.internal.run.RunOptions;
 import dev.lockstep.harness.internal.trace.Move;
 import dev.lockstep.harness.internal.trace.Schedule;
+import dev.lockstep.internal.Shard;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -47,6 +48,11 @@ public record Plan(
         default boolean keepsVirtualTime() {
             return false;
         }
+
+        /** Is around each schedule, on the thread that runs it. */
+        default <T> T during(Supplier<T> schedule) {
+            return schedule.get();
+        }
     }
 
     /** With an observer, each end must also be one that the actors can reach one after another. */
@@ -73,7 +79,13 @@ public record Plan(
 
     /** Only a random search has a seed. */
     public record Search(
-            int preemptions, @Nullable Long seed, boolean bruteForce, boolean countOrders, Dialect dialect, int jobs) {
+            int preemptions,
+            @Nullable Long seed,
+            boolean bruteForce,
+            boolean countOrders,
+            Dialect dialect,
+            int jobs,
+            Shard shard) {
         public static final int UNBOUNDED = Integer.MAX_VALUE;
     }
 
@@ -106,6 +118,10 @@ public record Plan(
                 search.countOrders() && (search.seed() != null || changesTheSearch),
                 name,
                 "only the default search, with no bound, counts orders");
+        refuseIf(
+                search.seed() != null && search.shard().count() > 1,
+                name,
+                "a random search has no shards; give each machine another seed");
         if (recovery != null) {
             Schedule.checkActorName(recovery.name(), actors.keySet());
         }

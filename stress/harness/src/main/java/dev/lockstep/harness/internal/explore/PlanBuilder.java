@@ -8,6 +8,7 @@ import dev.lockstep.harness.internal.footprint.StatesToMeet;
 import dev.lockstep.harness.internal.run.RunOptions;
 import dev.lockstep.harness.internal.trace.Move;
 import dev.lockstep.harness.internal.trace.Schedule;
+import dev.lockstep.internal.Shard;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -44,6 +45,7 @@ public final class PlanBuilder {
     private int maxSteps = 10_000;
     private boolean acceptUnfinished;
     private int jobs = 1;
+    private Shard shard = Shard.WHOLE;
 
     public PlanBuilder(String name) {
         this.name = name;
@@ -94,6 +96,14 @@ public final class PlanBuilder {
             throw new IllegalArgumentException("The number of jobs must be at most " + MOST_JOBS + ", not " + count);
         }
         jobs = (int) atLeast(1, count, "number of jobs");
+    }
+
+    public void shard(Shard part) {
+        if (part.count() > MOST_JOBS) {
+            throw new IllegalArgumentException(
+                    "The number of shards must be at most " + MOST_JOBS + ", not " + part.count());
+        }
+        shard = part;
     }
 
     public void random(long from) {
@@ -166,7 +176,7 @@ public final class PlanBuilder {
                 actors,
                 preparation,
                 recovery,
-                new Plan.Search(preemptions, seed, bruteForce, countOrders, dialect, jobs),
+                new Plan.Search(preemptions, seed, bruteForce, countOrders, dialect, jobs, shard),
                 moves,
                 states,
                 new RunOptions(cold, realKills, mayTrace, patience),

@@ -164,8 +164,9 @@ final class Runner implements AutoCloseable {
                 run.allowStartingAgain();
             }
             run.rememberLoopsIn(seat.loops());
-            return work.apply(new OneSchedule(
-                    plan, start, run, world, lens, !seat.directories().equals(directories)));
+            var schedule = new OneSchedule(
+                    plan, start, run, world, lens, !seat.directories().equals(directories));
+            return plan.preparation().during(() -> work.apply(schedule));
         }
     }
 

@@ -40,7 +40,7 @@ final class StallProbe {
     private static final int MOST_THRESHOLDS = 4;
 
     private final Trials trials;
-    private final Attempt attempt;
+
     private final List<Schedule.Turn> turns = new ArrayList<>();
     private final List<Integer> candidates = new ArrayList<>();
     private final Set<Integer> clockReaders = new HashSet<>();
@@ -48,6 +48,7 @@ final class StallProbe {
     private final Map<Integer, Long> rereads = new HashMap<>();
     private final Lessons lessons;
     private final Lens probing;
+    private Attempt attempt;
     private Lens needed;
     private @Nullable Behaviour usual;
     private boolean placesHaveShifted;
@@ -132,6 +133,9 @@ final class StallProbe {
 
     private void narrow(List<Integer> places, int level) {
         Behaviour stalled = places.isEmpty() ? null : runWith(level, places);
+        if (stalled != null && !stalled.isLike(Behaviour.of(attempt), lessons.noisy())) {
+            attempt = trials.atHome(attempt);
+        }
         Behaviour base = Behaviour.of(attempt);
         if (stalled != null && stalled.hash() == base.hash() && !stalled.isLike(base, lessons.noisy())) {
             // What differs again when the stall is a little shorter holds a time, and is no decision.

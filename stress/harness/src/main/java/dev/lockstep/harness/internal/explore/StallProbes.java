@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 
 /** Finds the steps before which a stall matters, since trying one before every step in every order would cost too much. */
@@ -38,7 +37,7 @@ final class StallProbes {
 
             return lens;
         }
-        Attempt base = attempt;
+
         for (String actor : attempt.trace().actors()) {
             Set<Long> pairs = pairsOf(attempt, actor);
             if (!pairsProbed.containsAll(pairs)) {
@@ -47,9 +46,7 @@ final class StallProbes {
                         .filter(event -> event.step().actor().equals(actor))
                         .map(Behaviour::kindOf)
                         .toList());
-                base = trials.atHome(base);
-                lens = new StallProbe(trials, base, Objects.requireNonNullElse(base.end(), end), actor, lens, lessons)
-                        .run(thorough);
+                lens = new StallProbe(trials, attempt, end, actor, lens, lessons).run(thorough);
                 pairsProbed.addAll(pairs);
             }
         }

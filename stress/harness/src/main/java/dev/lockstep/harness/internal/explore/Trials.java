@@ -84,7 +84,7 @@ final class Trials {
     Attempt cut(Strategy strategy, Lens lens) {
         checkTime();
         report(lens);
-        Attempt attempt = runner.run(strategy, lens);
+        Attempt attempt = jobs.run(strategy, lens, false);
         return attempt.trouble() != null && attempt.trouble().kind() == Finding.Kind.MISFIT
                 ? attempt
                 : judge(attempt, false);

@@ -64,6 +64,13 @@ final class FileTree {
         return found;
     }
 
+    /** The same for a name that others follow. If a known directory is not as it was, the name below it shows that. */
+    @Nullable
+    Inode passThrough(Path path, Inode directory) {
+        Inode known = directory.entries.get(path.getFileName());
+        return known != null && known.isDirectory && contains(path) ? known : lookUp(path, directory);
+    }
+
     /** The inode at a path, which is new if no step has met it. Nothing is audited. */
     @Nullable
     Inode foreign(Path path) {

@@ -123,14 +123,24 @@ public final class Footprint {
         }
 
         void addReads(Footprint other) {
-            Arrays.stream(other.reads).forEach(this::read);
-            other.spans.stream().filter(span -> !span.updates()).forEach(spans::add);
+            for (long resource : other.reads) {
+                read(resource);
+            }
+            for (Span span : other.spans) {
+                if (!span.updates()) {
+                    spans.add(span);
+                }
+            }
         }
 
         public void add(Footprint other) {
-            addReads(other);
-            Arrays.stream(other.updates).forEach(this::update);
-            other.spans.stream().filter(Span::updates).forEach(spans::add);
+            for (long resource : other.reads) {
+                read(resource);
+            }
+            for (long resource : other.updates) {
+                update(resource);
+            }
+            spans.addAll(other.spans);
             names.addAll(other.names);
         }
 

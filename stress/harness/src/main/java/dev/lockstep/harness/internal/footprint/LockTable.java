@@ -151,13 +151,15 @@ final class LockTable {
 
     /** Is the same whenever the actor holds the same locks. */
     long digest(int actor) {
-        return held.stream()
-                .filter(lock -> lock.actor() == actor
-                        && (lock.kind().isFcntl() || lock.kind().isFlock()))
-                .mapToLong(lock -> Footprint.key(
-                        Footprint.key(lock.holder().inode().part(lock.kind().part), lock.first()), lock.last()))
-                .distinct()
-                .sum();
+        return held.isEmpty()
+                ? 0
+                : held.stream()
+                        .filter(lock -> lock.actor() == actor
+                                && (lock.kind().isFcntl() || lock.kind().isFlock()))
+                        .mapToLong(lock -> Footprint.key(
+                                Footprint.key(lock.holder().inode().part(lock.kind().part), lock.first()), lock.last()))
+                        .distinct()
+                        .sum();
     }
 
     private static boolean owns(Holder holder, boolean fcntl, Held lock) {

@@ -12,11 +12,11 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,14 +62,15 @@ public final class ResolvedStep {
             run.maps.add(
                     taker.actor(), place, place.inode(), run.tree.pathOf(place.inode()), operation.has(Flag.WRITABLE));
         }
-        run.maps.of(taker.actor()).stream()
-                .filter(SharedMaps.Shared::writable)
-                .forEach(map -> mappedBefore.put(map, map.bytes()));
-        mayChange = Stream.concat(
-                        Stream.of(place, target).flatMap(this::mayChange),
-                        mappedBefore.keySet().stream().map(SharedMaps.Shared::inode))
-                .distinct()
-                .toList();
+        Set<Inode> changing = new LinkedHashSet<>(mayChange(place));
+        changing.addAll(mayChange(target));
+        for (SharedMaps.Shared map : run.maps.of(taker.actor())) {
+            if (map.writable()) {
+                mappedBefore.put(map, map.bytes());
+                changing.add(map.inode());
+            }
+        }
+        mayChange = List.copyOf(changing);
         mayChange.forEach(run.tree::audit);
         if (run.recorder != null) {
             run.recorder.before(mayChange, operation, place, target);
@@ -113,19 +114,22 @@ public final class ResolvedStep {
         }
     }
 
-    private Stream<Inode> mayChange(@Nullable Place where) {
+    private List<Inode> mayChange(@Nullable Place where) {
         if (where == null) {
-            return Stream.empty();
+            return List.of();
         }
+        Inode inode = where.inode();
         return switch (operation.op()) {
-            case WRITE, TRUNCATE, SETATTR -> Stream.ofNullable(where.inode());
-            case OPEN, CREATE ->
-                where.inode() == null
-                        ? Stream.of(where.directory()).filter(unused -> operation.op() == Op.CREATE)
-                        : Stream.of(where.inode()).filter(unused -> operation.has(Flag.TRUNCATE));
+            case WRITE, TRUNCATE, SETATTR -> inode == null ? List.of() : List.of(inode);
+            case OPEN, CREATE -> {
+                if (inode == null) {
+                    yield operation.op() == Op.CREATE ? List.of(where.directory()) : List.of();
+                }
+                yield operation.has(Flag.TRUNCATE) ? List.of(inode) : List.of();
+            }
             case MKDIR, SYMLINK, DELETE, RENAME, LINK ->
-                Stream.concat(Stream.of(where.directory()), Stream.ofNullable(where.inode()));
-            default -> Stream.empty();
+                inode == null ? List.of(where.directory()) : List.of(where.directory(), inode);
+            default -> List.of();
         };
     }
 

@@ -50,7 +50,8 @@ final class Resolver {
                 continue;
             }
             Path next = at.resolve(name);
-            Place place = new Place(next, directory, tree.lookUp(next, directory));
+            Place place = new Place(
+                    next, directory, rest.isEmpty() ? tree.lookUp(next, directory) : tree.passThrough(next, directory));
             names.entry(place, false, footprint);
             Inode inode = place.inode();
             if (inode != null && inode.isLink && (followLast || !rest.isEmpty()) && links++ < MAX_LINKS) {

@@ -10,7 +10,8 @@ import java.util.function.Predicate;
 
 /** The idle workers of one kind, most recently used first. */
 final class WorkerPool<W> {
-    private static final int MOST_IDLE = 6;
+    /** Enough for three actors in a job on each processor. */
+    private static final int MOST_IDLE = 3 * Math.max(2, Runtime.getRuntime().availableProcessors());
 
     private final Deque<Idle<W>> idle = new ArrayDeque<>();
     private final Consumer<W> end;

@@ -108,6 +108,10 @@ final class SideEffects {
 
     /** Returns what is to be done with the call's result, if it may change anything. */
     Optional<LongConsumer> after(Call call) {
+        if (call.syscall() == Syscall.GETDENTS64
+                && "/proc".equals(files.readLink(call.task().proc("fd/" + call.intAt(0))))) {
+            outside.changed("the list of processes");
+        }
         if (OPENS.contains(call.syscall())) {
             return opensToChange(call)
                     ? Optional.of(result -> changed(

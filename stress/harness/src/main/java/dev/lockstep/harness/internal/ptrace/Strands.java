@@ -53,7 +53,12 @@ final class Strands {
 
     /** Whether a call has come or gone since they were last named. */
     boolean differFrom(List<Waiting> waiting) {
-        return waiting.size() != byTask.size() || !waiting.stream().allMatch(this::isNamed);
+        for (Waiting call : waiting) {
+            if (!isNamed(call)) {
+                return true;
+            }
+        }
+        return waiting.size() != byTask.size();
     }
 
     private boolean isNamed(Waiting waiting) {
@@ -67,6 +72,9 @@ final class Strands {
 
     /** Takes the calls in order of ancestry. */
     void name(List<Waiting> waiting) {
+        if (!differFrom(waiting)) {
+            return;
+        }
         byTask.keySet()
                 .retainAll(waiting.stream()
                         .filter(this::isNamed)

@@ -162,6 +162,9 @@ final class TreeStepper {
 
     /** When the timers' own strand can move, if there is one. Version 1 only let a blocked actor's sleeps end. */
     private OptionalLong nextTimer() {
+        if (timers.isEmpty() && !calls.dialect.has(Dialect.Option.TIMERS)) {
+            return OptionalLong.empty();
+        }
         boolean blocked = calls.queue.waiting().stream()
                 .allMatch(waiting -> calls.refused.contains(waiting.call().task()));
         Optional<Timer> own = timers.first(timer -> timer.deadline < Settling.END_OF_TIME
@@ -203,10 +206,12 @@ final class TreeStepper {
 
     @Nullable
     Waiting callOf(Turn taken) {
-        return calls.queue.waiting().stream()
-                .filter(each -> taken.strand() == null || calls.strands.of(each).equals(taken.strand()))
-                .findFirst()
-                .orElse(null);
+        for (Waiting each : calls.queue.waiting()) {
+            if (taken.strand() == null || calls.strands.of(each).equals(taken.strand())) {
+                return each;
+            }
+        }
+        return null;
     }
 
     /** Returns the call whose turn it is, once the actor's time has caught up with the schedule's. */

@@ -8,6 +8,7 @@ import dev.lockstep.harness.internal.explore.Plan;
 import dev.lockstep.harness.internal.explore.Progress;
 import dev.lockstep.harness.internal.explore.Summary;
 import dev.lockstep.harness.internal.trace.Remark;
+import dev.lockstep.internal.Shard;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -51,6 +52,8 @@ public final class Wording {
     private static String of(Bound bound) {
         if (bound instanceof Bound.Preemptions preemptions) {
             return count(preemptions.most(), "preemption");
+        } else if (bound instanceof Bound.Part part) {
+            return only(part.shard());
         } else if (bound instanceof Bound.Sampled sampled) {
             return "random with seed " + sampled.seed();
         } else if (bound instanceof Bound.Kills kills) {
@@ -163,6 +166,10 @@ public final class Wording {
                 lines.accept(name + ": cannot pass: " + of(gap));
             }
         };
+    }
+
+    public static String only(Shard shard) {
+        return "only shard " + shard.label();
     }
 
     public static String preemptions(int bound) {

@@ -4,6 +4,7 @@ import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.internal.driver.ActorProcess;
 import dev.lockstep.harness.internal.footprint.Footprint;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,8 +50,21 @@ final class Member {
         return !(outcome instanceof Outcome.Running);
     }
 
+    List<Strand> liveByName() {
+        return live.size() < 2
+                ? live
+                : live.stream()
+                        .sorted(Comparator.comparing(strand -> strand.name))
+                        .toList();
+    }
+
     boolean isBlocked() {
-        return !live.isEmpty() && live.stream().allMatch(strand -> strand.blocked);
+        for (Strand strand : live) {
+            if (!strand.blocked) {
+                return false;
+            }
+        }
+        return !live.isEmpty();
     }
 
     /** Names one of its resources. */

@@ -4,10 +4,11 @@ import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Pending;
 import dev.lockstep.harness.internal.driver.VirtualClock;
 import dev.lockstep.harness.internal.footprint.Footprint;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says who may move when. Time passes for a sleeper only as far as the others may be held up. */
@@ -17,6 +18,10 @@ final class Pace {
 
     private static final long HALF_A_MILLISECOND = 500_000;
 
+    private static final Comparator<Strand> BY_WAKING =
+            Comparator.comparingLong(Pace::wakesAt).thenComparingInt(strand -> strand.task);
+
+    private final Predicate<Strand> isTooLate = this::isTooLate;
     private final List<Member> members;
     private final VirtualClock clock;
     private final Supplier<Dialect> dialect;
@@ -27,8 +32,13 @@ final class Pace {
         this.dialect = dialect;
     }
 
-    private Stream<Strand> live() {
-        return members.stream().flatMap(member -> member.live.stream());
+    /** What is asked at every step uses loops, which cost much less than streams do after a switch of processes. */
+    private List<Strand> live() {
+        List<Strand> live = new ArrayList<>();
+        for (Member member : members) {
+            live.addAll(member.live);
+        }
+        return live;
     }
 
     private long stall() {
@@ -37,12 +47,13 @@ final class Pace {
 
     /** The strands that can take a step: first those that are awake, then the sleepers, by when they wake. */
     List<Strand> enabled() {
-        if (!dialect.get().isPaced()) {
-            return live().filter(Strand::isReady).toList();
+        List<Strand> enabled = live();
+        enabled.removeIf(strand -> !strand.isReady());
+        if (dialect.get().isPaced()) {
+            enabled.removeIf(isTooLate);
+            enabled.sort(BY_WAKING);
         }
-        return live().filter(strand -> strand.isReady() && !isTooLate(strand))
-                .sorted(Comparator.comparingLong(Pace::wakesAt).thenComparingInt(strand -> strand.task))
-                .toList();
+        return enabled;
     }
 
     private static long wakesAt(Strand strand) {
@@ -51,25 +62,35 @@ final class Pace {
     }
 
     private boolean isTooLate(Strand strand) {
-        return strand.next.notBefore() > Math.max(clock.now(), latestFor(strand));
+        return strand.next.notBefore() > clock.now() && strand.next.notBefore() > latestFor(strand);
     }
 
     /** Whether a sleeper cannot wake only because an earlier one has used up some of the stall. */
     boolean isRationed() {
         return dialect.get().isPaced()
                 && members.stream().anyMatch(member -> member.heldUp > 0)
-                && live().anyMatch(strand ->
-                        strand.isReady() && isTooLate(strand) && strand.next.notBefore() <= clock.now() + stall());
+                && live().stream()
+                        .anyMatch(strand -> strand.isReady()
+                                && isTooLate(strand)
+                                && strand.next.notBefore() <= clock.now() + stall());
     }
 
     /** The time up to which all others can be held up for this strand's sake, or for a stall if it is null. */
     long latestFor(@Nullable Strand mover) {
-        return live().filter(other -> !other.equals(mover) && !other.blocked)
-                .mapToLong(other -> other.waiting
-                        ? other.member.retries.isOversleeping() ? Long.MAX_VALUE : other.next.notBefore() + stall()
-                        : Math.max(clock.now(), other.next.notBefore()) + stall() - other.member.heldUp)
-                .min()
-                .orElse(Long.MAX_VALUE);
+        long latest = Long.MAX_VALUE;
+        for (Strand other : live()) {
+            if (!other.equals(mover) && !other.blocked) {
+                latest = Math.min(latest, heldUpUntil(other));
+            }
+        }
+        return latest;
+    }
+
+    private long heldUpUntil(Strand other) {
+        if (other.waiting) {
+            return other.member.retries.isOversleeping() ? Long.MAX_VALUE : other.next.notBefore() + stall();
+        }
+        return Math.max(clock.now(), other.next.notBefore()) + stall() - other.member.heldUp;
     }
 
     /** How far a strand's timers or its loop may run. Unless it holds the others up, that is until one of them wakes. */
@@ -83,14 +104,19 @@ final class Pace {
 
     /** When the first strand that is ready, besides this one, can move. */
     long firstWake(@Nullable Strand besides) {
-        return live().filter(other -> !other.equals(besides) && other.isReady())
-                .mapToLong(other -> other.next.notBefore())
-                .min()
-                .orElse(Long.MAX_VALUE);
+        long first = Long.MAX_VALUE;
+        for (Strand other : live()) {
+            if (!other.equals(besides) && other.isReady()) {
+                first = Math.min(first, other.next.notBefore());
+            }
+        }
+        return first;
     }
 
     List<Strand> waiting() {
-        return live().filter(strand -> strand.waiting).toList();
+        List<Strand> waiting = live();
+        waiting.removeIf(strand -> !strand.waiting);
+        return waiting;
     }
 
     /** Returns how much time has passed. Each actor that could have moved meanwhile was held up. */

@@ -27,7 +27,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -216,13 +215,12 @@ public final class Run implements AutoCloseable {
             }
         }
         // The order of a pool's threads differs in each run, and that of the aliases must not.
-        member.live.stream()
-                .sorted(Comparator.comparing(strand -> strand.name))
-                .forEach(strand -> footprints().announce(strand.next.operation()));
+        member.liveByName().forEach(strand -> footprints().announce(strand.next.operation()));
         if (member.live.size() > 1) {
             journal.needs(dialect);
         }
-        if (member.live.stream().filter(strand -> !strand.next.isTimer()).count() > 1) {
+        if (member.live.size() > 1
+                && member.live.stream().filter(strand -> !strand.next.isTimer()).count() > 1) {
             modelled.add(Modelled.THREADS);
         }
         if (member.live.isEmpty() && !member.hasEnded()) {
@@ -255,13 +253,12 @@ public final class Run implements AutoCloseable {
     void numberStrands() {
         staying.update();
         for (Member member : members) {
-            member.live.stream()
-                    .filter(strand -> strand.task < 0)
-                    .sorted(Comparator.comparing(strand -> strand.name))
-                    .forEach(strand -> {
-                        strand.task = strands.size();
-                        strands.add(strand);
-                    });
+            for (Strand strand : member.liveByName()) {
+                if (strand.task < 0) {
+                    strand.task = strands.size();
+                    strands.add(strand);
+                }
+            }
         }
     }
 
@@ -271,10 +268,7 @@ public final class Run implements AutoCloseable {
 
     /** Returns a task that can take a step which that dialect does not count. */
     public OptionalInt firstUncountedIn(Dialect counting) {
-        return turns.enabled().stream()
-                .filter(strand -> strand.next.operation().version() > counting.version())
-                .mapToInt(strand -> strand.task)
-                .findFirst();
+        return Turns.firstUncounted(turns.enabled(), counting);
     }
 
     public Event take(Choice choice) {

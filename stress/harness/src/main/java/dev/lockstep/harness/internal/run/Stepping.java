@@ -45,7 +45,7 @@ final class Stepping {
         var when = new Retries.When(run.events, run.journal.steps(), clock.now());
         var taker = new Footprints.Taker(
                 member.index, member.name, strand.key(), strand.stepsTaken, when.event(), when.step());
-        long shape = run.footprints().shape(pending.operation());
+        long shape = strand.shape(run.footprints());
         long shapeWithin = run.footprints().shapeWithin(member.index, operation);
         ResolvedStep resolved = run.footprints().before(taker, operation);
         if (strand.refused != null) {

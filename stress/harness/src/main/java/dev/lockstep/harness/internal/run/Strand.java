@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.run;
 import dev.lockstep.harness.internal.driver.Glimpse;
 import dev.lockstep.harness.internal.driver.Pending;
 import dev.lockstep.harness.internal.footprint.Footprint;
+import dev.lockstep.harness.internal.footprint.Footprints;
 import org.jspecify.annotations.Nullable;
 
 /** What a run knows of one line of an actor's steps. To a strategy it is a task. */
@@ -36,10 +37,22 @@ final class Strand {
     /** Whether it is in a retry loop, and takes no plain step while another can. */
     boolean waiting;
 
+    private @Nullable Pending shaped;
+    private long shape;
+
     Strand(Member member, Pending first) {
         this.member = member;
         name = first.strand();
         next = first;
+    }
+
+    /** Hashes what its next step is about to do. */
+    long shape(Footprints footprints) {
+        if (!next.equals(shaped)) {
+            shaped = next;
+            shape = footprints.shape(next.operation());
+        }
+        return shape;
     }
 
     /** As a schedule has it. */

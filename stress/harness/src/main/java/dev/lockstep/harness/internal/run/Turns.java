@@ -15,6 +15,7 @@ import dev.lockstep.harness.internal.trace.Schedule;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +51,8 @@ final class Turns {
     Offer offer(Menu menu) {
         List<Choice> choices = new ArrayList<>();
         BitSet asleep = tasksOf(pace.waiting());
-        for (Strand strand : enabled()) {
+        List<Strand> enabled = enabled();
+        for (Strand strand : enabled) {
             menu.movesOf(run, strand.task).forEach(move -> choices.add(new Choice(strand.task, move)));
             if (!hadStall && run.watches(subjectOf(strand))) {
                 long room = pace.latestFor(null) - Math.max(clock.now(), strand.next.notBefore());
@@ -70,8 +72,17 @@ final class Turns {
                 choices,
                 asleep,
                 this::taskNamed,
-                run.firstUncountedIn(run.dialect),
+                firstUncounted(enabled, run.dialect),
                 task -> subjectOf(run.strandOf(task)));
+    }
+
+    static OptionalInt firstUncounted(List<Strand> enabled, Dialect counting) {
+        for (Strand strand : enabled) {
+            if (strand.next.operation().version() > counting.version()) {
+                return OptionalInt.of(strand.task);
+            }
+        }
+        return OptionalInt.empty();
     }
 
     private boolean isAsleep(Strand strand) {
@@ -94,12 +105,14 @@ final class Turns {
     }
 
     private long subjectOf(Strand strand) {
-        return Sensitivity.subject(strand.member.index, run.footprints().shape(strand.next.operation()));
+        return Sensitivity.subject(strand.member.index, strand.shape(run.footprints()));
     }
 
     private static BitSet tasksOf(List<Strand> strands) {
         BitSet tasks = new BitSet();
-        strands.forEach(strand -> tasks.set(strand.task));
+        for (Strand strand : strands) {
+            tasks.set(strand.task);
+        }
         return tasks;
     }
 
@@ -177,8 +190,8 @@ final class Turns {
     /** Returns the step itself as the course's last, whatever a loop has run on to. */
     private Looping.Course step(Strand strand, Move move, List<Strand> enabled, Footprint.Builder footprint) {
         Member member = strand.member;
-        boolean besideOthers = enabled.stream().anyMatch(other -> !other.equals(strand));
-        boolean besideItsOwn = enabled.stream().anyMatch(other -> !other.equals(strand) && other.member.equals(member));
+        boolean besideOthers = enabled.size() > (enabled.contains(strand) ? 1 : 0);
+
         boolean isTimer = strand.next.isTimer();
         long horizon = pace.horizonFor(strand, besideOthers);
         run.journal.later(
@@ -192,6 +205,8 @@ final class Turns {
         if (isTimer && !member.live.isEmpty() && !member.live.get(0).next.afterSleep()) {
             long passed =
                     pace.advanceTo(Math.min(horizon, member.live.get(0).next.notBefore()), strand);
+            boolean besideItsOwn =
+                    enabled.stream().anyMatch(other -> !other.equals(strand) && other.member.equals(member));
             member.heldUp += besideItsOwn ? passed : 0;
             run.journal.later(member.name, passed);
         }

@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.search;
 import dev.lockstep.harness.internal.footprint.Footprint;
 import dev.lockstep.harness.internal.run.Choice;
 import dev.lockstep.harness.internal.run.Offer;
+import dev.lockstep.harness.internal.trace.Move;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -44,6 +45,14 @@ final class Node {
 
     /** The steps on which the current choice will sleep. */
     List<Footprint> sleepsOn = List.of();
+
+    /** The choices that every shard of a {@link Split} tries here, before any other. */
+    final List<Choice> common = new ArrayList<>(0);
+
+    final List<Choice> leftToOthers = new ArrayList<>(0);
+
+    /** How many common schedules there may be under each choice. */
+    int room;
 
     Node(Offer offer) {
         this(offer, -1, 0, 0, List.of());
@@ -98,12 +107,25 @@ final class Node {
     }
 
     Optional<Choice> untried() {
-        for (Choice choice : sealed ? List.<Choice>of() : offer.choices()) {
-            if (wanted.get(choice.task()) && !tried.contains(choice) && isAwake(choice)) {
+        for (Choice choice : common) {
+            if (!tried.contains(choice)) {
                 return Optional.of(choice);
             }
         }
-        return Optional.empty();
+        return left().stream().findFirst();
+    }
+
+    List<Choice> left() {
+        List<Choice> left = new ArrayList<>(0);
+        for (Choice choice : sealed ? List.<Choice>of() : offer.choices()) {
+            if (wanted.get(choice.task())
+                    && !tried.contains(choice)
+                    && !leftToOthers.contains(choice)
+                    && isAwake(choice)) {
+                left.add(choice);
+            }
+        }
+        return left;
     }
 
     void choose(Choice choice) {
@@ -118,8 +140,10 @@ final class Node {
 
     /** Hashes the choices up to this one. */
     long place() {
+        Choice choice = chosen();
         return Footprint.key(
-                Footprint.key(trail, chosen().task() + 1), chosen().move().hashCode());
+                Footprint.key(trail, choice.task() + 1),
+                choice.move().equals(Move.STEP) ? "" : choice.move().toString());
     }
 
     Node copy() {
@@ -127,6 +151,9 @@ final class Node {
         copy.explored.addAll(explored);
         copy.wanted.or(wanted);
         copy.tried.addAll(tried);
+        copy.common.addAll(common);
+        copy.leftToOthers.addAll(leftToOthers);
+        copy.room = room;
         copy.owedSteps = owedSteps;
         copy.sealed = sealed;
         copy.marksTime = marksTime;

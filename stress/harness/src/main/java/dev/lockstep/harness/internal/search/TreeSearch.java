@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A depth-first search of the one tree that holds every choice, faults included. Each schedule replays a prefix of the
@@ -26,7 +27,21 @@ public abstract class TreeSearch implements Strategy {
     private int last = -1;
     private boolean redundant;
 
+    private @Nullable Split split;
+
+    /** The index of the first node that the current schedule adds. */
+    private int firstNew;
+
     TreeSearch() {}
+
+    /** Leaves the other shards' parts out. Call it before the first schedule. */
+    public final void divide(Split among) {
+        split = among;
+    }
+
+    public final Optional<Split> split() {
+        return Optional.ofNullable(split);
+    }
 
     /** Returns a search of the same kind that has not begun. */
     abstract TreeSearch blank();
@@ -57,6 +72,9 @@ public abstract class TreeSearch implements Strategy {
         for (int index = branch; index < path.size(); index++) {
             path.get(index).sleepsOn = sleepsOn(index);
         }
+        if (split != null) {
+            split.deal(this, firstNew);
+        }
         return backtrack();
     }
 
@@ -70,6 +88,10 @@ public abstract class TreeSearch implements Strategy {
                     node.explored.add(new Sleeper(node.chosen(), branch, node.sleepsOn));
                 }
                 node.choose(untried.get());
+                if (split != null) {
+                    split.branchAt(branch, node);
+                }
+                firstNew = branch + 1;
                 taken.keepFirst(branch);
                 depth = 0;
                 redundant = false;
@@ -154,6 +176,9 @@ public abstract class TreeSearch implements Strategy {
     private void seal(int first) {
         Node node = path.get(first);
         node.wanted.or(node.offer.tasks());
+        if (split != null) {
+            split.marksTime(first, node);
+        }
         node.marksTime = true;
         path.subList(first + 1, path.size()).forEach(within -> within.sealed = true);
     }
@@ -183,6 +208,8 @@ public abstract class TreeSearch implements Strategy {
         branch = other.branch;
         last = other.last;
         redundant = other.redundant;
+        firstNew = other.firstNew;
+        split = other.split == null ? null : other.split.copy();
     }
 
     /** The index of the node at which the prepared schedule leaves the one before. */

@@ -3,15 +3,20 @@ package dev.lockstep.harness.internal.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.harness.fixtures.FreshSeeds;
+import dev.lockstep.harness.internal.run.Event;
 import dev.lockstep.harness.internal.search.Machine.Instruction;
 import dev.lockstep.harness.internal.search.Machine.Kind;
+import dev.lockstep.internal.Shard;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
@@ -77,6 +82,86 @@ class ReductionTest {
     @Provide
     Arbitrary<List<List<Instruction>>> tiny() {
         return Arbitraries.oneOf(programs(2, 4), programs(3, 3));
+    }
+
+    private static void assertShardsCoverTheSame(
+            List<List<Instruction>> programs, Machine.Setting setting, int shards, Supplier<TreeSearch> search) {
+        Set<Object> classes = new HashSet<>();
+        Set<Long> digests = new HashSet<>();
+        for (int index = 1; index <= shards; index++) {
+            TreeSearch part = search.get();
+            part.divide(Split.of(new Shard(index, shards)));
+            classes.addAll(cover(programs, setting, part).classes());
+            digests.add(part.split().orElseThrow().digest());
+        }
+        assertThat(classes)
+                .as("the classes of all shards")
+                .isEqualTo(cover(programs, setting, search.get()).classes());
+        assertThat(digests).as("how the shards have dealt").hasSize(1);
+    }
+
+    @Property(tries = 25, seed = "6", shrinking = ShrinkingMode.OFF)
+    void theShardsOfASearchMeetItsClassesBetweenThem(
+            @ForAll("small") List<List<Instruction>> small,
+            @ForAll("longer") List<List<Instruction>> longer,
+            @ForAll @IntRange(min = 2, max = 4) int shards,
+            @ForAll @IntRange(max = 1) int victims,
+            @ForAll boolean lastIsSpawned,
+            @ForAll @IntRange(max = 2) int bound) {
+        var setting = new Machine.Setting(victims, lastIsSpawned);
+        assertShardsCoverTheSame(small, setting, shards, Dpor::new);
+        assertShardsCoverTheSame(longer, Machine.Setting.PLAIN, shards, Dpor::new);
+        assertShardsCoverTheSame(longer, setting, shards, () -> new BoundedDpor(bound));
+    }
+
+    /** Runs some schedules ahead each time, as other jobs do. */
+    private static List<Object> withRehearsals(
+            List<List<Instruction>> programs, Machine.Setting setting, TreeSearch search, int ahead) {
+        Map<Long, Map.Entry<Rehearsal, Machine>> ready = new HashMap<>();
+        List<Object> schedules = new ArrayList<>();
+        while (search.nextSchedule()) {
+            var rehearsed = ready.remove(search.place());
+            Prospect prospect = Prospect.after(search);
+            for (int job = 0; job < ahead; job++) {
+                Rehearsal next =
+                        prospect.next(place -> !ready.containsKey(place)).orElse(null);
+                if (next != null) {
+                    ready.put(next.place(), Map.entry(next, Machine.run(programs, setting, next)));
+                    prospect = job == 0 ? next.further() : prospect;
+                }
+            }
+            Machine ran = rehearsed != null && rehearsed.getKey().standsInFor(search)
+                    ? rehearsed.getValue()
+                    : Machine.run(programs, setting, search);
+            schedules.add(ran.events.stream().map(Event::choice).toList());
+        }
+        return schedules;
+    }
+
+    @Property(tries = 25, seed = "7", shrinking = ShrinkingMode.OFF)
+    void schedulesThatAreRunAheadLeaveTheSearchAsItIs(
+            @ForAll("small") List<List<Instruction>> programs,
+            @ForAll @IntRange(max = 1) int victims,
+            @ForAll @IntRange(max = 2) int bound) {
+        var setting = new Machine.Setting(victims, false);
+        for (Supplier<TreeSearch> search : List.<Supplier<TreeSearch>>of(Dpor::new, () -> new BoundedDpor(bound))) {
+            assertThat(withRehearsals(programs, setting, search.get(), 2))
+                    .as("the schedules with rehearsals")
+                    .isEqualTo(withRehearsals(programs, setting, search.get(), 0));
+        }
+    }
+
+    @Example
+    void eachOfFourShardsRunsLessThanAThirdOfALargeSearch() {
+        List<Instruction> writes = Collections.nCopies(7, new Instruction(Kind.WRITE, 0));
+        for (int index = 1; index <= 4; index++) {
+            TreeSearch part = new Dpor();
+            part.divide(Split.of(new Shard(index, 4)));
+
+            assertThat(cover(List.of(writes, writes), Machine.Setting.PLAIN, part)
+                            .schedules())
+                    .isLessThan(3432 / 3);
+        }
     }
 
     private static void assertReductionIsExact(List<List<Instruction>> programs, Machine.Setting setting) {

@@ -90,7 +90,7 @@ public final class Planner {
 
     /** The harness looks at files through {@code Path}. */
     private static boolean canSpell(String path) {
-        return path.chars().allMatch(character -> character < 128 || (NAMES_ARE_UTF_8 && character != '\uFFFD'));
+        return NAMES_ARE_UTF_8 ? path.indexOf('\uFFFD') < 0 : path.chars().allMatch(character -> character < 128);
     }
 
     private Handling planByName(Call call) {

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -89,7 +90,7 @@ public final class WatchedRoot {
     }
 
     boolean isBelow(String directory) {
-        return root.startsWith(directory + "/");
+        return root.startsWith(directory) && root.startsWith("/", directory.length());
     }
 
     boolean isNamedIn(String text) {
@@ -114,8 +115,12 @@ public final class WatchedRoot {
 
     /** Whether the names located since {@link #forgetLinks} still lead where they did. Any thread may ask. */
     public boolean linksAreUnchanged() {
-        return linksRead.entrySet().stream()
-                .allMatch(link -> link.getValue().equals(Optional.ofNullable(files.readLink(link.getKey()))));
+        for (Map.Entry<String, Optional<String>> link : linksRead.entrySet()) {
+            if (!Objects.equals(link.getValue().orElse(null), files.readLink(link.getKey()))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     Place locate(Task task, int directory, String name, boolean followLast) {
@@ -140,7 +145,8 @@ public final class WatchedRoot {
             if (at.equals("/proc") && part.matches("[0-9]{1,9}")) {
                 outside.usedProcess(Integer.parseInt(part), ABOUT_A_LIFE.contains(String.join("/", rest)));
             }
-            boolean follow = !part.equals("..") && (followLast || !rest.isEmpty() || endsInDirectory);
+            // The harness has made the way to the root, which has no links in it.
+            boolean follow = !part.equals("..") && !isBelow(next) && (followLast || !rest.isEmpty() || endsInDirectory);
             String target = follow ? target(task, next) : null;
             if (target == null) {
                 at = next;

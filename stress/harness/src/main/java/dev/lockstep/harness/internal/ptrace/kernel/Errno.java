@@ -1,7 +1,5 @@
 package dev.lockstep.harness.internal.ptrace.kernel;
 
-import java.util.Arrays;
-
 /** Linux error numbers that file operations return. */
 public enum Errno {
     EPERM(1),
@@ -58,10 +56,11 @@ public enum Errno {
     }
 
     public static String nameOf(long result) {
-        return Arrays.stream(values())
-                .filter(errno -> errno.is(result))
-                .map(Errno::name)
-                .findFirst()
-                .orElse("errno " + -result);
+        for (Errno errno : values()) {
+            if (errno.is(result)) {
+                return errno.name();
+            }
+        }
+        return "errno " + -result;
     }
 }

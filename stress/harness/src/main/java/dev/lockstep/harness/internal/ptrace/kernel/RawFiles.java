@@ -6,9 +6,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
 import java.io.File;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +25,14 @@ public final class RawFiles implements AutoCloseable {
     private static final int READ_ONLY_CLOSE_ON_EXEC = 0x80000;
     private static final int NO_ACCESS_TIME = 0x40000;
     private static final int ONLY_THE_PLACE = 0x200000;
+    private static final int CURRENT_DIRECTORY = -100;
+    private static final int NO_FOLLOWING = 0x100;
+    private static final int BASIC_AND_BIRTH = 0xfff;
+    private static final int STATX_BYTES = 256;
 
+    private static final int MOST_KEPT_OPEN = 48;
+
+    private final Map<String, Long> keptOpen = new HashMap<>();
     private final Memory name = new Memory(PAGE + 1);
     private final Memory buffer = new Memory(PAGE);
 
@@ -34,8 +46,12 @@ public final class RawFiles implements AutoCloseable {
             return mode >> 12 == 4;
         }
 
+        public boolean isRegular() {
+            return mode >> 12 == 8;
+        }
+
         public boolean isExecutableFile() {
-            return mode >> 12 == 8 && (mode & 0111) != 0;
+            return isRegular() && (mode & 0111) != 0;
         }
 
         public String identity() {
@@ -94,6 +110,29 @@ public final class RawFiles implements AutoCloseable {
         return content.toString();
     }
 
+    /** The first page of a file under /proc that is read often, and so is kept open. */
+    public String reread(String path) {
+        Long kept = keptOpen.get(path);
+        long length = kept == null ? -1 : Libc.call(Syscall.PREAD, kept, Pointer.nativeValue(buffer), PAGE, 0, 0);
+        if (length >= 0) {
+            return filled(length);
+        }
+        if (kept != null || keptOpen.size() >= MOST_KEPT_OPEN) {
+            closeKept();
+        }
+        long descriptor = Libc.call(Syscall.OPEN, address(path), READ_ONLY_CLOSE_ON_EXEC, 0);
+        if (descriptor < 0) {
+            return "";
+        }
+        keptOpen.put(path, descriptor);
+        return filled(Math.max(0, Libc.call(Syscall.READ, descriptor, Pointer.nativeValue(buffer), PAGE)));
+    }
+
+    private void closeKept() {
+        keptOpen.values().forEach(Libc::close);
+        keptOpen.clear();
+    }
+
     /** The first page of an executable file, or nothing. It leaves the access time alone where this user may. */
     public String head(String path) {
         Status status = stat(path);
@@ -110,6 +149,38 @@ public final class RawFiles implements AutoCloseable {
         long length = Libc.call(Syscall.READ, descriptor, Pointer.nativeValue(buffer), PAGE);
         Libc.close(descriptor);
         return filled(Math.max(0, length));
+    }
+
+    /** The kernel's {@code struct statx} for a name that is not followed. */
+    public @Nullable ByteBuffer statx(String path) {
+        long result = Libc.call(
+                Syscall.STATX,
+                CURRENT_DIRECTORY,
+                address(path),
+                NO_FOLLOWING,
+                BASIC_AND_BIRTH,
+                Pointer.nativeValue(buffer));
+        return result < 0
+                ? null
+                : ByteBuffer.wrap(buffer.getByteArray(0, STATX_BYTES)).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    public boolean hasExtendedAttributes(String path) {
+        return Libc.call(Syscall.LLISTXATTR, address(path), 0, 0) > 0;
+    }
+
+    /** Returns false if the file cannot be read with its access time left alone. */
+    public boolean readUnseen(String path, Consumer<byte[]> pieces) {
+        long descriptor = Libc.call(Syscall.OPEN, address(path), READ_ONLY_CLOSE_ON_EXEC | NO_ACCESS_TIME, 0);
+        if (descriptor < 0) {
+            return false;
+        }
+        long length;
+        while ((length = Libc.call(Syscall.READ, descriptor, Pointer.nativeValue(buffer), PAGE)) > 0) {
+            pieces.accept(buffer.getByteArray(0, (int) length));
+        }
+        Libc.close(descriptor);
+        return length == 0;
     }
 
     public static List<Integer> descriptorsOf(int tid) {
@@ -146,6 +217,7 @@ public final class RawFiles implements AutoCloseable {
 
     @Override
     public void close() {
+        closeKept();
         name.close();
         buffer.close();
     }

@@ -3,11 +3,11 @@ package dev.lockstep.harness.internal.ptrace.process;
 import static java.util.Objects.requireNonNull;
 
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Quiescence {
     private static final int USER_TIME = 11;
+
+    private static final Comparator<Task> RUNTIME_LAST = Comparator.comparing(Task::isOfRuntime);
 
     private final ProcessTree tree;
     private final RawFiles files;
@@ -39,14 +41,25 @@ public final class Quiescence {
         if (busy != null && !busy.isOfRuntime() && isBusy(busy)) {
             return false;
         }
+        List<Task> toWatch = new ArrayList<>(tree.tasks());
+        toWatch.removeIf(task -> task.still);
         // A runtime's own threads, such as a compiler's, matter only while one of the program's may wait for them.
-        List<Task> toWatch = tree.tasks().stream()
-                        .allMatch(task -> task.still || task.isOfRuntime() || task.inTimedWait)
-                ? tree.tasks().stream().filter(task -> !task.isOfRuntime()).toList()
-                : tree.tasks().stream()
-                        .sorted(Comparator.comparing(Task::isOfRuntime))
-                        .toList();
-        return IntStream.range(0, 2).allMatch(look -> toWatch.stream().noneMatch(this::isBusy));
+        if (toWatch.stream().allMatch(task -> task.isOfRuntime() || task.inTimedWait)) {
+            toWatch.removeIf(Task::isOfRuntime);
+        } else {
+            toWatch.sort(RUNTIME_LAST);
+        }
+        return isNoneBusy(toWatch)
+                && (tree.tasks().stream().filter(task -> !task.still).count() < 2 || isNoneBusy(toWatch));
+    }
+
+    private boolean isNoneBusy(List<Task> tasks) {
+        for (Task task : tasks) {
+            if (isBusy(task)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /**
@@ -67,7 +80,7 @@ public final class Quiescence {
         if (task.still || task.restless) {
             return false;
         }
-        String stat = files.read(task.proc("task/" + task.tid + "/stat"));
+        String stat = files.reread(task.proc("task/" + task.tid + "/stat"));
         String status = stat.substring(stat.lastIndexOf(')') + 1).stripLeading();
         if (!status.startsWith("R") && !status.startsWith("D")) {
             return false;

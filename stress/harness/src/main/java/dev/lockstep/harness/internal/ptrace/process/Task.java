@@ -7,6 +7,7 @@ import dev.lockstep.harness.internal.ptrace.kernel.Registers;
 import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -32,6 +33,7 @@ public final class Task {
     private static final int SET_SIGNAL_MASK = 0x420b;
     private static final int SET_MODE_FILTER = 1;
     private static final int PATH_MAX = 4096;
+    private static final int STRING_PIECE = 512;
 
     public final int tid;
     public final int pid;
@@ -211,16 +213,21 @@ public final class Task {
     /** A C string as a raw name; empty for a null or bad pointer. */
     public String string(long address) {
         var raw = new StringBuilder();
-        // Aligned words never reach into a page that may not be mapped.
-        for (long word = address & -8L; address != 0 && raw.length() < PATH_MAX; word += 8) {
-            long bytes = peek(word);
-            for (long i = Math.max(0, address - word); i < 8; i++) {
-                char next = (char) (bytes >>> (8 * i) & 0xff);
-                if (next == 0) {
-                    return raw.toString();
+        // Aligned pieces never reach into a page that may not be mapped.
+        for (long at = address; address != 0 && raw.length() < PATH_MAX; at = (at | STRING_PIECE - 1) + 1) {
+            byte[] piece = new byte[STRING_PIECE - (int) (at & STRING_PIECE - 1)];
+            if (transfer(Syscall.PROCESS_VM_READV, at, piece) < 0) {
+                // A process that is not dumpable, or a page that can only be written, may still answer ptrace.
+                for (int index = 0; index < piece.length; index++) {
+                    piece[index] = (byte) (peek(at + index & -8L) >>> 8 * (at + index & 7));
                 }
-                raw.append(next);
             }
+            String text = new String(piece, StandardCharsets.ISO_8859_1);
+            int end = text.indexOf(0);
+            if (end >= 0) {
+                return raw.append(text, 0, end).toString();
+            }
+            raw.append(text);
         }
         return raw.toString();
     }
