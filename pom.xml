@@ -36,7 +36,8 @@
     <lockstep.home>${maven.multiModuleProjectDirectory}</lockstep.home>
     <lockstep.reports>${lockstep.home}/target/reports</lockstep.reports>
     <excluded.tags>stress</excluded.tags>
-    <test.forks>1</test.forks>
+    <!-- A search moves one process at a time, so two of them fill two cores. -->
+    <test.forks>2</test.forks>
     <tests.the.store>false</tests.the.store>
     <maven.install.skip>false</maven.install.skip>
     <jackson.version>2.23.0</jackson.version>
@@ -327,8 +328,6 @@
       <id>stress</id>
       <properties>
         <excluded.tags/>
-        <!-- A search moves one process at a time, so two of them fill two cores. -->
-        <test.forks>2</test.forks>
       </properties>
       <build>
         <plugins>

@@ -3,6 +3,7 @@ package dev.lockstep.bench;
 import dev.lockstep.sessions.internal.disk.Tree;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -19,6 +20,8 @@ public final class Bench implements Callable<Integer> {
         MATRIX,
         EXPLORER,
         NATIVE,
+        RACES,
+        PAIRS,
         GATE
     }
 
@@ -33,6 +36,17 @@ public final class Bench implements Callable<Integer> {
 
     @Option(names = "--baseline-rows", description = "How many of the 44 rows Maven runs. Default: ${DEFAULT-VALUE}.")
     int baselineRows = 44;
+
+    @Option(
+            names = "--release",
+            description = "The commit that races, pairs and gate compare with. Default: ${DEFAULT-VALUE}.")
+    String release = "3e22021";
+
+    @Option(
+            names = "--race",
+            paramLabel = "FILE",
+            description = "A race file that passes in both. Default: the append example.")
+    List<Path> races = new ArrayList<>();
 
     @Option(names = "--dir", description = "Where the stores are made. Default: ${DEFAULT-VALUE}.")
     Path directory = Path.of(System.getProperty("java.io.tmpdir"));
@@ -54,6 +68,7 @@ public final class Bench implements Callable<Integer> {
         Path scratch = Files.createTempDirectory(directory.toAbsolutePath(), "lockstep-bench");
         Shell shell = new Shell(Path.of(System.getProperty("lockstep.home")), scratch);
         Table table = new Table(repeats);
+        var beside = new ReleaseBench(shell, table, release);
         System.out.printf(
                 "%d CPUs, Java %s, stores on %s%n%n",
                 Runtime.getRuntime().availableProcessors(),
@@ -67,7 +82,13 @@ public final class Bench implements Callable<Integer> {
                     case ZOT -> new StoreBench(shell, table).zot();
                     case START -> new StoreBench(shell, table).startUp();
                     case MATRIX -> new BuildBench(shell, table).matrix(baselineRows);
-                    case GATE -> new BuildBench(shell, table).gate();
+                    case RACES ->
+                        beside.races(races.isEmpty() ? List.of(shell.home().resolve(ExplorerBench.SHELL_PAIR)) : races);
+                    case PAIRS -> beside.pairs();
+                    case GATE -> {
+                        beside.maven("verify");
+                        beside.maven("verify -Pstress");
+                    }
                     case EXPLORER -> new ExplorerBench(shell, table).jvm();
                     case NATIVE -> new ExplorerBench(shell, table).shellPair();
                 }

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The matrix and the gate, in a clone of the last commit, with dependencies cached. */
+/** The matrix, in a clone of the last commit, with dependencies cached. */
 record BuildBench(Shell shell, Table table) {
     private static final String CLONE = "rm -rf clone && git clone -q \"$LOCKSTEP\" clone";
 
@@ -46,17 +46,5 @@ record BuildBench(Shell shell, Table table) {
                 "Maven for each" + (baselineRows < ids.size() ? ", scaled up from " + baselineRows + " rows: " : ": ")
                         + Table.figure(total) + " s",
                 Table.spread(ours.stream().map(seconds -> total / seconds).toList(), "× faster"));
-    }
-
-    void gate() throws Exception {
-        List<List<Double>> seconds =
-                table.repeat(table.rounds(), () -> new double[] {fresh("verify -Pstress"), fresh("verify")});
-        table.print("`mvn verify -Pstress`, fresh clone", Table.spread(seconds.get(0), " s"), "", "");
-        table.print("`mvn verify`, fresh clone", Table.spread(seconds.get(1), " s"), "", "");
-    }
-
-    private double fresh(String goals) throws Exception {
-        shell.time(CLONE);
-        return shell.time("cd clone && mvn -B -o " + goals, 0, "BUILD SUCCESS");
     }
 }

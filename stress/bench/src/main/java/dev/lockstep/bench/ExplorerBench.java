@@ -12,6 +12,7 @@ import java.util.Map;
 
 /** Schedules a second, and how many the reduction saves. */
 record ExplorerBench(Shell shell, Table table) {
+    static final String SHELL_PAIR = "stress/examples/native/append/race.toml";
     private static final int UNTRACED_RUNS = 250;
 
     void jvm() throws Exception {
@@ -39,8 +40,9 @@ record ExplorerBench(Shell shell, Table table) {
     }
 
     void shellPair() throws Exception {
-        String example = "stress/examples/native/append/race.toml";
-        JsonNode race = new TomlMapper().readTree(shell.home().resolve(example).toFile());
+
+        JsonNode race =
+                new TomlMapper().readTree(shell.home().resolve(SHELL_PAIR).toFile());
         Map<String, String> scripts = Map.of("setup", "/setup", "a", "/actors/a", "b", "/actors/b", "check", "/check");
         for (var script : scripts.entrySet()) {
             Files.writeString(
@@ -50,7 +52,7 @@ record ExplorerBench(Shell shell, Table table) {
         String untraced = "export LOCKSTEP_ROOT=.; for run in $(seq " + UNTRACED_RUNS
                 + "); do sh setup; sh a & sh b; wait; sh check || exit; done";
         List<List<Double>> rates = table.repeat(table.rounds(), () -> {
-            shell.time("\"$LOCKSTEP/scripts/lockstep\" explore --json \"$LOCKSTEP/" + example + "\" 2>/dev/null");
+            shell.time("\"$LOCKSTEP/scripts/lockstep\" explore --json \"$LOCKSTEP/" + SHELL_PAIR + "\" 2>/dev/null");
             JsonNode result = new ObjectMapper().readTree(shell.output());
             return new double[] {
                 result.get("schedules").asDouble() / result.get("seconds").asDouble(),

@@ -28,6 +28,10 @@ record Shell(Path home, Path scratch) {
         return time(command, 0, "");
     }
 
+    static String word(String text) {
+        return "'" + text.replace("'", "'\\''") + "'";
+    }
+
     /** Returns what the last command printed. */
     String output() throws IOException {
         return Files.readString(scratch.resolve("output.txt"));

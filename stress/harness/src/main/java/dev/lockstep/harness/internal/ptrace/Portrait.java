@@ -76,8 +76,8 @@ final class Portrait {
         List<String> sorted = Stream.of(names).sorted().toList();
         int firstLink = placeByIdentity.computeIfAbsent(status.identity(), unused -> entries.size());
         digest.update((firstLink + "/" + String.join("/", sorted) + "\0").getBytes(StandardCharsets.UTF_8));
-        digest.update(statx.array(), ATTRIBUTES, AFTER_THE_MODE - ATTRIBUTES);
-        digest.update(statx.array(), SIZE, AFTER_THE_BLOCKS - SIZE);
+        digest.update(statx.slice(ATTRIBUTES, AFTER_THE_MODE - ATTRIBUTES));
+        digest.update(statx.slice(SIZE, AFTER_THE_BLOCKS - SIZE));
         List<Long> times = TIMES.stream()
                 .map(at -> TimeUnit.SECONDS.toNanos(statx.getLong(at)) + statx.getInt(at + Long.BYTES))
                 .toList();
