@@ -36,8 +36,7 @@
     <lockstep.home>${maven.multiModuleProjectDirectory}</lockstep.home>
     <lockstep.reports>${lockstep.home}/target/reports</lockstep.reports>
     <excluded.tags>stress</excluded.tags>
-    <!-- A search moves one process at a time, so two of them fill two cores. -->
-    <test.forks>2</test.forks>
+    <test.forks>1</test.forks>
     <tests.the.store>false</tests.the.store>
     <maven.install.skip>false</maven.install.skip>
     <jackson.version>2.23.0</jackson.version>
@@ -328,6 +327,8 @@
       <id>stress</id>
       <properties>
         <excluded.tags/>
+        <!-- A search moves one process at a time, so two of them fill two cores. -->
+        <test.forks>2</test.forks>
       </properties>
       <build>
         <plugins>

@@ -33,7 +33,8 @@ record Shards(int count, SortedMap<Integer, RaceResult> parts) {
             }
             if (!parts.isEmpty()
                     && (shard.count() != count
-                            || !part.search().equals(parts.get(parts.firstKey()).search()))) {
+                            || !part.search()
+                                    .equals(parts.values().iterator().next().search()))) {
                 throw Abort.unusable(
                         file + " and " + files.get(0) + " differ in their commands, options or number of shards");
             }

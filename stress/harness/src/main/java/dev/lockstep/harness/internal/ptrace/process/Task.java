@@ -214,15 +214,9 @@ public final class Task {
     public String string(long address) {
         var raw = new StringBuilder();
         // Aligned pieces never reach into a page that may not be mapped.
-        for (long at = address; address != 0 && raw.length() < PATH_MAX; at = (at | STRING_PIECE - 1) + 1) {
-            byte[] piece = new byte[STRING_PIECE - (int) (at & STRING_PIECE - 1)];
-            if (transfer(Syscall.PROCESS_VM_READV, at, piece) < 0) {
-                // A process that is not dumpable, or a page that can only be written, may still answer ptrace.
-                for (int index = 0; index < piece.length; index++) {
-                    piece[index] = (byte) (peek(at + index & -8L) >>> 8 * (at + index & 7));
-                }
-            }
-            String text = new String(piece, StandardCharsets.ISO_8859_1);
+        for (long at = address & -STRING_PIECE; address != 0 && raw.length() < PATH_MAX; at += STRING_PIECE) {
+            String text =
+                    new String(pieceAt(at), StandardCharsets.ISO_8859_1).substring((int) Math.max(0, address - at));
             int end = text.indexOf(0);
             if (end >= 0) {
                 return raw.append(text, 0, end).toString();
@@ -230,6 +224,18 @@ public final class Task {
             raw.append(text);
         }
         return raw.toString();
+    }
+
+    private byte[] pieceAt(long address) {
+        byte[] piece = new byte[STRING_PIECE];
+        if (transfer(Syscall.PROCESS_VM_READV, address, piece) < 0) {
+            // The kernel reads a page that is mapped only for writing, and so does ptrace.
+            ByteBuffer words = ByteBuffer.wrap(piece).order(ByteOrder.LITTLE_ENDIAN);
+            while (words.hasRemaining()) {
+                words.putLong(peek(address + words.position()));
+            }
+        }
+        return piece;
     }
 
     private long request(int request, long address, long data) {
