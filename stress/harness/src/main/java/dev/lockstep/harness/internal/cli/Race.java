@@ -12,6 +12,7 @@ import dev.lockstep.harness.internal.explore.PlanBuilder;
 import dev.lockstep.harness.internal.ptrace.NativeActor;
 import dev.lockstep.harness.internal.ptrace.PassedEnds;
 import dev.lockstep.harness.internal.ptrace.Script;
+import dev.lockstep.harness.internal.ptrace.SetUps;
 import dev.lockstep.harness.internal.ptrace.ShellComplaint;
 import dev.lockstep.harness.internal.ptrace.Support;
 import dev.lockstep.harness.internal.ptrace.process.Orphans;
@@ -20,13 +21,16 @@ import dev.lockstep.harness.internal.ptrace.process.ShellCommand;
 import dev.lockstep.harness.internal.run.Check;
 import dev.lockstep.harness.internal.run.RunDirectories;
 import dev.lockstep.harness.internal.trace.Schedule;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -40,6 +44,7 @@ final class Race implements Plan.Preparation {
     final RaceFile file;
     private final Duration patience;
     private final List<String> ignored;
+    private final Map<Path, SetUps> setUps = new ConcurrentHashMap<>();
     private final PassedEnds passedEnds = new PassedEnds();
     private volatile boolean observeCanRun;
     private volatile boolean observeHasPrinted;
@@ -95,8 +100,11 @@ final class Race implements Plan.Preparation {
     }
 
     @Override
-    public Plan.Checks prepare(Path root, Path out, World world) {
-        setUp(root, out, world);
+    public Plan.Checks prepare(Path root, Path out, World world) throws IOException {
+        Orphans.reap();
+        if (file.from() != null || !file.setup().isEmpty()) {
+            setUps.computeIfAbsent(root, unused -> new SetUps()).fill(root, world, () -> setUp(root, out, world));
+        }
         var sight = new AtomicReference<>(Sight.NOTHING);
         Invariant check = state -> {
             Supplier<Sight> checking = () -> judge(run("check", file.check(), root, out, world));
@@ -143,7 +151,6 @@ final class Race implements Plan.Preparation {
     }
 
     private void setUp(Path root, Path out, World world) {
-        Orphans.reap();
         Path from = file.from();
         String copy = from == null
                 ? ""

@@ -1,5 +1,7 @@
 package dev.lockstep.harness.internal.driver;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
@@ -7,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 
@@ -80,6 +83,10 @@ public final class VirtualClock implements AutoCloseable {
         pace = 10;
     }
 
+    public Origin origin() {
+        return origin;
+    }
+
     public long now() {
         return now;
     }
@@ -119,8 +126,33 @@ public final class VirtualClock implements AutoCloseable {
     private void beginSpan(long time) {
         tick();
         stamping = time;
-        virtualByReal.put(files.freshStamp(), reading(time));
-        timeByReading.put(reading(time), time);
+        stampAs(reading(time), time);
+    }
+
+    /** What is stamped from now on shows this reading. Returns a real time that stands for it. */
+    public long stampAs(long reading, long time) {
+        long real = files.freshStamp();
+        virtualByReal.put(real, reading);
+        timeByReading.put(reading, time);
+        return real;
+    }
+
+    /** How far a clock has got, and the times of the schedule that its stamps stand for, by their readings. */
+    public record Past(long now, long ticks, long stamping, SortedMap<Long, Long> stamps, Set<Long> given) {}
+
+    public Past past() {
+        return new Past(now, ticks, stamping, new TreeMap<>(timeByReading), Set.copyOf(given));
+    }
+
+    /** Goes on from where a clock with the same origin had got to. */
+    public void continueFrom(Past past) {
+        inUse = true;
+        now = past.now();
+        ticks = past.ticks();
+        stamping = past.stamping();
+        given.addAll(past.given());
+        long last = past.stamps().lastKey();
+        stampAs(last, requireNonNull(past.stamps().get(last)));
     }
 
     /** Two tasks' changes fall in different milliseconds, which is the unit of many programs. */

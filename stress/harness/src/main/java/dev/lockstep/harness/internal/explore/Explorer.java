@@ -238,11 +238,12 @@ public final class Explorer {
                 && tree instanceof Dpor
                 && plan.budget().time() != null
                 && plan.budget().schedules() == Long.MAX_VALUE;
-        ladder = isOpenEnded ? new Ladder(tools, lens, progress) : null;
+        var tried = new Variations.Tried();
+        ladder = isOpenEnded ? new Ladder(tools, lens, tried, progress) : null;
         orders = BigInteger.ZERO;
         tools.cuts().beginPass();
         trials.jobs.forget();
-        var pass = new Pass(tools, tree, lens);
+        var pass = new Pass(tools, tree, lens, tried);
         while (pass.advance(trials::explore)) {
             if (search.countOrders() && tree instanceof Dpor dpor) {
                 orders = orders.add(dpor.ordersCovered());

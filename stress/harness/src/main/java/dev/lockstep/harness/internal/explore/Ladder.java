@@ -16,16 +16,18 @@ final class Ladder {
 
     private final Pass.Tools tools;
     private final Lens lens;
+    private final Variations.Tried tried;
     private final Progress progress;
     private Pass rung;
     private int finished = NONE;
     private int schedulesBeside;
 
-    Ladder(Pass.Tools tools, Lens lens, Progress progress) {
+    Ladder(Pass.Tools tools, Lens lens, Variations.Tried tried, Progress progress) {
+        this.tried = tried;
         this.tools = tools;
         this.lens = lens;
         this.progress = progress;
-        rung = new Pass(tools, new BoundedDpor(0), lens);
+        rung = new Pass(tools, new BoundedDpor(0), lens, tried);
     }
 
     /** Call it after each schedule of the other search. */
@@ -34,7 +36,7 @@ final class Ladder {
                 && schedulesBeside % (finished < 1 ? SCHEDULES_FOR_EACH : SCHEDULES_FOR_EACH_LATER) == 0
                 && !rung.advance(tools.trials()::run)) {
             progress.finished(++finished);
-            rung = new Pass(tools, new BoundedDpor(finished + 1), lens);
+            rung = new Pass(tools, new BoundedDpor(finished + 1), lens, tried);
         }
     }
 

@@ -17,7 +17,7 @@ final class Pass {
     private final Tools tools;
     private final TreeSearch tree;
     private final Lens lens;
-    private final Variations variations = new Variations();
+    private final Variations variations;
     private final SpotChecks spotChecks = new SpotChecks();
     private final List<Attempt> unexamined = new ArrayList<>();
     private Lens wished;
@@ -27,7 +27,8 @@ final class Pass {
     /** What all the passes of a search share. */
     record Tools(Trials trials, Comparison comparison, StallProbes probes, Cuts cuts) {}
 
-    Pass(Tools tools, TreeSearch tree, Lens lens) {
+    Pass(Tools tools, TreeSearch tree, Lens lens, Variations.Tried tried) {
+        variations = new Variations(tried);
         this.tools = tools;
         this.tree = tree;
         this.lens = lens;

@@ -21,11 +21,23 @@ final class Variations {
     private static final int MOST_ORDERS_OF_A_SCHEDULE = 256;
     private static final int MOST_PAIRS_REMEMBERED = 2_000_000;
 
-    private final Set<Long> pairsTried = new HashSet<>();
-    private final Set<Long> ordersTried = new HashSet<>();
+    private final Set<Long> pairsTried;
+    private final Set<Long> ordersTried;
     private final Map<Long, Rivals> toCombine = new LinkedHashMap<>();
     private final List<Comparison.Reordering> planned = new ArrayList<>();
     private boolean complete = true;
+
+    /** What the passes under one lens have run between them. */
+    record Tried(Set<Long> pairs, Set<Long> orders) {
+        Tried() {
+            this(new HashSet<>(), new HashSet<>());
+        }
+    }
+
+    Variations(Tried tried) {
+        pairsTried = tried.pairs();
+        ordersTried = tried.orders();
+    }
 
     /** Returns, once, the orders that are to be run. */
     List<Comparison.Reordering> take() {

@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.ptrace;
 
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -32,14 +33,26 @@ final class Portrait {
     /** Sorted by their paths. */
     final List<Entry> entries = new ArrayList<>();
 
+    private final Path directory;
     private final RawFiles files;
     private final Map<String, Integer> placeByIdentity = new HashMap<>();
     private final MessageDigest digest;
     private long bytes;
+    private String contents = "";
 
-    record Entry(String identity, List<Long> times, List<String> listing) {}
+    /**
+     * @param path is relative to the directory
+     * @param times those of its last access, birth, change and modification
+     */
+    record Entry(
+            Path path, RawFiles.Status status, List<Long> times, List<String> listing, ByteArrayOutputStream bytes) {
+        String identity() {
+            return status.identity();
+        }
+    }
 
-    private Portrait(RawFiles files) {
+    private Portrait(Path directory, RawFiles files) {
+        this.directory = directory;
         this.files = files;
         try {
             digest = MessageDigest.getInstance("SHA-256");
@@ -51,14 +64,15 @@ final class Portrait {
     /** Is empty for a tree that is large, or that holds a link, a special file or an extended attribute. */
     static Optional<Portrait> of(Path directory) {
         try (var files = new RawFiles()) {
-            var portrait = new Portrait(files);
+            var portrait = new Portrait(directory, files);
             return portrait.add(directory.toFile()) ? Optional.of(portrait) : Optional.empty();
         }
     }
 
-    /** Hashes all but the times and the order of listings. Call it once. */
+    /** Hashes all but the times and the order of listings. */
     String contents() {
-        return HexFormat.of().formatHex(digest.digest());
+        contents = contents.isEmpty() ? HexFormat.of().formatHex(digest.digest()) : contents;
+        return contents;
     }
 
     private boolean add(File file) {
@@ -81,9 +95,14 @@ final class Portrait {
         List<Long> times = TIMES.stream()
                 .map(at -> TimeUnit.SECONDS.toNanos(statx.getLong(at)) + statx.getInt(at + Long.BYTES))
                 .toList();
-        entries.add(new Entry(status.identity(), times, List.of(names)));
-        return status.isDirectory()
-                ? sorted.stream().allMatch(name -> add(new File(file, name)))
-                : status.isRegular() && files.readUnseen(path, digest::update);
+        var entry = new Entry(
+                directory.relativize(file.toPath()), status, times, List.of(names), new ByteArrayOutputStream(0));
+        entries.add(entry);
+        if (status.isDirectory()) {
+            return sorted.stream().allMatch(name -> add(new File(file, name)));
+        }
+        boolean isRead = status.isRegular() && files.readUnseen(path, entry.bytes()::writeBytes);
+        digest.update(entry.bytes().toByteArray());
+        return isRead;
     }
 }
