@@ -22,7 +22,12 @@ class PassedEndsTest extends RaceFixture {
     private static final String A = "echo > $R/f";
 
     private void findsWhenBIsFirst(String setup, String check, String ifFirst, String otherwise) throws IOException {
-        finds(race(setup, check, A, "if [ -e $R/f ]; then " + otherwise + "; else " + ifFirst + "; fi"), "--jobs", 1);
+        finds(
+                race(setup, check, A, "if [ -e $R/f ]; then " + otherwise + "; else " + ifFirst + "; fi"),
+                "--jobs",
+                1,
+                "--stall",
+                0);
     }
 
     @Test
