@@ -11,7 +11,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,10 @@ final class Board {
     /** By a written order, or by a place in the tree. */
     private final Map<Object, Errand> taken = new LinkedHashMap<>();
 
+    /** Those that it will ask for later, which a job runs when it has nothing else to do. */
+    private final Map<WrittenOrder, Lens> spare = new LinkedHashMap<>();
+
+    private Set<WrittenOrder> batch = Set.of();
     private KnownLoops loops = new KnownLoops();
     private @Nullable Outlook outlook;
     private boolean isClosed;
@@ -39,8 +45,16 @@ final class Board {
     /** The search has given up those that it expected before. */
     synchronized void expect(Map<WrittenOrder, Lens> orders) {
         expected.clear();
-        callOff(errand -> errand.strategy instanceof WrittenOrder);
+        batch.stream().map(taken::remove).filter(Objects::nonNull).forEach(errand -> errand.isCalledOff = true);
+        batch = orders.keySet();
+        spare.keySet().removeAll(batch);
         expected.putAll(orders);
+        expected.keySet().removeIf(taken::containsKey);
+        notifyAll();
+    }
+
+    synchronized void expectLater(WrittenOrder order, Lens lens) {
+        spare.put(order, lens);
         notifyAll();
     }
 
@@ -54,6 +68,7 @@ final class Board {
     synchronized void clear() {
         outlook = null;
         expected.clear();
+        spare.clear();
         callOff(errand -> true);
     }
 
@@ -72,7 +87,8 @@ final class Board {
     /** Waits for a schedule that nobody has taken. It is null once the board is closed, or the awaited one is done. */
     synchronized @Nullable Errand take(@Nullable Errand awaited) throws InterruptedException {
         while (!isClosed && (awaited == null || !awaited.isDone)) {
-            Errand next = expected.isEmpty() ? nextInTheTree() : nextExpected();
+            Errand next = expected.isEmpty() ? nextInTheTree() : nextOf(expected);
+            next = next == null && !spare.isEmpty() ? nextOf(spare) : next;
             if (next != null) {
                 return next;
             }
@@ -81,9 +97,9 @@ final class Board {
         return null;
     }
 
-    private Errand nextExpected() {
-        WrittenOrder order = expected.keySet().iterator().next();
-        var errand = new Errand(order.twin(), requireNonNull(expected.remove(order)), loops.copy());
+    private Errand nextOf(Map<WrittenOrder, Lens> orders) {
+        WrittenOrder order = orders.keySet().iterator().next();
+        var errand = new Errand(order.twin(), requireNonNull(orders.remove(order)), loops.copy());
         taken.put(order, errand);
         return errand;
     }

@@ -6,7 +6,6 @@ import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.run.Sensitivity;
 import dev.lockstep.harness.internal.search.WrittenOrder;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,19 +28,23 @@ final class Comparison {
     }
 
     /** Another order of a schedule's steps. */
-    record Reordering(Rivals base, List<Integer> order) {}
+    record Reordering(Rivals base, List<Integer> order, WrittenOrder written) {
+        Reordering(Rivals base, List<Integer> order) {
+            this(base, order, base.attempt().reordered(order));
+        }
+
+        Lens lens() {
+            return base.attempt().lens();
+        }
+    }
 
     void run(List<Reordering> all) {
         Map<WrittenOrder, Lens> orders = new LinkedHashMap<>();
-        for (Reordering each : all) {
-            Attempt base = each.base().attempt();
-            orders.put(base.reordered(each.order()), base.lens());
-        }
+        all.forEach(each -> orders.put(each.written(), each.lens()));
         trials.jobs.expect(orders);
-        Iterator<WrittenOrder> written = orders.keySet().iterator();
         for (Reordering each : all) {
             trials.checkTime();
-            run(each.base(), each.order(), written.next());
+            run(each.base(), each.order(), each.written());
         }
     }
 

@@ -62,6 +62,13 @@ final class Jobs implements AutoCloseable {
         }
     }
 
+    /** Says that the order will be among those that the search expects. */
+    void expectLater(WrittenOrder order, Lens lens) {
+        if (!helpers.isEmpty()) {
+            board.expectLater(order, lens);
+        }
+    }
+
     /** Says that the search has left its tree. */
     void forget() {
         board.clear();

@@ -28,7 +28,7 @@ final class Pass {
     record Tools(Trials trials, Comparison comparison, StallProbes probes, Cuts cuts) {}
 
     Pass(Tools tools, TreeSearch tree, Lens lens, Variations.Tried tried) {
-        variations = new Variations(tried);
+        variations = new Variations(tried, tools.trials().jobs);
         this.tools = tools;
         this.tree = tree;
         this.lens = lens;
@@ -49,6 +49,7 @@ final class Pass {
         wished = wished.granting(attempt.pacing().wishes());
         if (!tree.wasRedundant()) {
             unexamined.add(attempt);
+            planVariations(attempt);
         }
         if (lens.dialect().powerLoss().isPresent()) {
             // Cuts cost too much to be tried under a lens that is about to be given up.
@@ -59,6 +60,14 @@ final class Pass {
             examine();
         }
         return true;
+    }
+
+    private void planVariations(Attempt attempt) {
+        if (attempt.end() != null && !(tree instanceof BruteForce)) {
+            Rivals rivals = Rivals.in(attempt, attempt.end());
+            variations.planEachPair(rivals);
+            spotChecks.offer(rivals);
+        }
     }
 
     /** Looks for what the lens hides in the last schedules, and forgets them. */
@@ -72,13 +81,6 @@ final class Pass {
                     : tools.probes().probe(attempt, needed);
         }
         lens.giveWayTo(needed);
-        for (Attempt attempt : unexamined) {
-            if (attempt.end() != null && !(tree instanceof BruteForce)) {
-                Rivals rivals = Rivals.in(attempt, attempt.end());
-                variations.planEachPair(rivals);
-                spotChecks.offer(rivals);
-            }
-        }
         unexamined.clear();
         tools.comparison().run(variations.take());
     }

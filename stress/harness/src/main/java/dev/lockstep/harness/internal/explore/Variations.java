@@ -24,19 +24,22 @@ final class Variations {
     private final Set<Long> pairsTried;
     private final Set<Long> ordersTried;
     private final Map<Long, Rivals> toCombine = new LinkedHashMap<>();
-    private final List<Comparison.Reordering> planned = new ArrayList<>();
+    private final List<Comparison.Reordering> planned;
+    private final Jobs jobs;
     private boolean complete = true;
 
-    /** What the passes under one lens have run between them. */
-    record Tried(Set<Long> pairs, Set<Long> orders) {
+    /** What the passes under one lens have planned between them, and those orders of it that are yet to be run. */
+    record Tried(Set<Long> pairs, Set<Long> orders, List<Comparison.Reordering> waiting) {
         Tried() {
-            this(new HashSet<>(), new HashSet<>());
+            this(new HashSet<>(), new HashSet<>(), new ArrayList<>());
         }
     }
 
-    Variations(Tried tried) {
+    Variations(Tried tried, Jobs jobs) {
+        this.jobs = jobs;
         pairsTried = tried.pairs();
         ordersTried = tried.orders();
+        planned = tried.waiting();
     }
 
     /** Returns, once, the orders that are to be run. */
@@ -100,7 +103,9 @@ final class Variations {
     }
 
     private void plan(Rivals rivals, List<Integer> order) {
-        planned.add(new Comparison.Reordering(rivals, order));
+        var reordering = new Comparison.Reordering(rivals, order);
+        planned.add(reordering);
+        jobs.expectLater(reordering.written(), reordering.lens());
         remember(rivals, order);
     }
 

@@ -134,6 +134,7 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
             }
         }
         atRest = false;
+        root.letOthersRun();
         return same;
     }
 

@@ -149,4 +149,12 @@ class BeyondTheRootTest extends RaceFixture {
 
         passes(race("", ALL_SUCCEED, "<create x>; " + ensure + "x", "<create y>; " + ensure + "y"));
     }
+
+    @Test
+    void aLinkThatAnActorMakesWhereItHasLookedBeforeLeadsIntoTheRoot() throws IOException {
+        String counts = "test -e $O/WAY/n; ln -s $R $O/WAY; read n < $O/WAY/n; echo $((n + 1)) > $O/WAY/n";
+
+        finds(race(
+                "echo 0 > $R/n", "read n < $R/n; [ $n = 2 ]", counts.replace("WAY", "x"), counts.replace("WAY", "y")));
+    }
 }

@@ -12,7 +12,10 @@ import dev.lockstep.harness.internal.run.RunDirectories;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -30,22 +33,39 @@ class PassedEndsTest extends RaceFixture {
                 0);
     }
 
-    @Test
-    void anEndThatHasPassedIsNotCheckedAgain() throws IOException {
+    /** Each end has one file, with the text of a pair, that was written so many seconds into a minute. */
+    private static int checksOf(List<Map.Entry<String, Integer>> files) throws IOException {
         var runs = new AtomicInteger();
         var ends = new PassedEnds();
-        for (String text : List.of("same", "same", "other", "same")) {
+        var origin = new VirtualClock.Origin.Fixed(Instant.now());
+        for (Map.Entry<String, Integer> file : files) {
             try (RunDirectories directories = RunDirectories.create();
-                    World world = World.around(directories.root(), VirtualClock.Origin.PRESENT, Deadline.NONE)) {
-                Files.writeString(directories.root().resolve("f"), text);
+                    World world = World.around(directories.root(), origin, Deadline.NONE)) {
+                world.clock().tickAt(TimeUnit.SECONDS.toNanos(file.getValue()));
+                Path written = Files.writeString(directories.root().resolve("f"), file.getKey());
+                String identity =
+                        Files.getAttribute(written, "unix:dev") + ":" + Files.getAttribute(written, "unix:ino");
+                world.clock().advanceTo(TimeUnit.MINUTES.toNanos(1));
                 ends.check(directories.root(), world, () -> {
                     runs.incrementAndGet();
-                    return Sight.NOTHING;
+                    return new Sight(identity::equals, listed -> false);
                 });
             }
         }
+        return runs.get();
+    }
 
-        assertThat(runs).hasValue(2);
+    @Test
+    void anEndThatHasPassedIsNotCheckedAgain() throws IOException {
+        assertThat(checksOf(List.of(Map.entry("x", 1), Map.entry("x", 1), Map.entry("y", 1), Map.entry("x", 1))))
+                .isEqualTo(2);
+    }
+
+    @Test
+    void anEndWithAnOlderFileIsCheckedAgain() throws IOException {
+        assertThat(checksOf(List.of(Map.entry("x", 50), Map.entry("x", 1))))
+                .as("the runs of the check")
+                .isEqualTo(2);
     }
 
     @Test

@@ -8,7 +8,10 @@ import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
 import dev.lockstep.harness.internal.driver.Outside;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
+import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
 import dev.lockstep.harness.internal.ptrace.process.ProcessTree;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -21,6 +24,16 @@ public final class Planner {
 
     private static final boolean NAMES_ARE_UTF_8 = "UTF-8".equals(System.getProperty("sun.jnu.encoding"));
 
+    private static final Set<Syscall> MAY_MAKE_A_LINK = EnumSet.of(
+            Syscall.SYMLINK,
+            Syscall.SYMLINKAT,
+            Syscall.LINK,
+            Syscall.LINKAT,
+            Syscall.RENAME,
+            Syscall.RENAMEAT,
+            Syscall.RENAMEAT2);
+
+    private final WatchedRoot root;
     private final NamedCalls named;
     private final OutsideWrites writes;
     private final DescriptorCalls open;
@@ -41,6 +54,7 @@ public final class Planner {
             OutsideUses outside,
             Supplier<Dialect> dialect,
             Consumer<String> unmodelled) {
+        this.root = root;
         writes = new OutsideWrites(files, outside, dialect);
 
         open = new DescriptorCalls(root, files, outside, writes);
@@ -74,6 +88,9 @@ public final class Planner {
     public Handling plan(Call call) {
         Handling handling = processes.askingAfterOthers(call, planByName(call));
         if (!(handling instanceof Handling.Step step)) {
+            if (MAY_MAKE_A_LINK.contains(call.syscall())) {
+                root.mayMakeALink();
+            }
             return handling;
         }
         writes.somethingElse();

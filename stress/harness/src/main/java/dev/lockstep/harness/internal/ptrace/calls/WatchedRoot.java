@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -33,6 +34,11 @@ public final class WatchedRoot {
     private final RawFiles files;
     private final OutsideUses outside;
     private final Map<String, Optional<String>> linksRead = new HashMap<>();
+
+    /** Saves looking at the same folders again and again, while only this actor runs and it moves no names. */
+    private final Set<String> noLinks = new HashSet<>();
+
+    private boolean movesNames;
 
     /**
      * Where a name leads.
@@ -111,6 +117,18 @@ public final class WatchedRoot {
 
     public void forgetLinks() {
         linksRead.clear();
+        noLinks.clear();
+    }
+
+    /** Says that others may run before the next call. */
+    public void letOthersRun() {
+        noLinks.clear();
+    }
+
+    /** Says that the actor is about to make a call, with no step, after which a name may be a link. */
+    void mayMakeALink() {
+        movesNames = true;
+        noLinks.clear();
     }
 
     /** Whether the names located since {@link #forgetLinks} still lead where they did. Any thread may ask. */
@@ -194,7 +212,13 @@ public final class WatchedRoot {
         return switch (path) {
             case "/proc/self" -> "/proc/" + task.pid;
             case "/proc/thread-self" -> "/proc/" + task.pid + "/task/" + task.tid;
-            default -> readLink(path);
+            default -> {
+                String target = noLinks.contains(path) ? null : readLink(path);
+                if (target == null && !movesNames && !path.startsWith("/proc/")) {
+                    noLinks.add(path);
+                }
+                yield target;
+            }
         };
     }
 

@@ -46,6 +46,10 @@ public final class RawFiles implements AutoCloseable {
             return mode >> 12 == 4;
         }
 
+        public boolean isLink() {
+            return mode >> 12 == 10;
+        }
+
         public boolean isRegular() {
             return mode >> 12 == 8;
         }

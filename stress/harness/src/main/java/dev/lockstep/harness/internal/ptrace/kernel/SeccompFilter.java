@@ -19,6 +19,7 @@ public final class SeccompFilter {
     private static final int NUMBER = 0;
     private static final int ARCHITECTURE = 4;
     private static final int SECOND_ARGUMENT = 24;
+    private static final int THIRD_ARGUMENT = 32;
     private static final int FOURTH_ARGUMENT = 40;
 
     private static final int ALLOW = 0x7fff0000;
@@ -26,21 +27,23 @@ public final class SeccompFilter {
     private static final int X86_64 = 0xc000003e;
     private static final int X32_BIT = 0x40000000;
     private static final int MAP_ANONYMOUS = 0x20;
+    private static final int SEEK_CUR = 1;
+    private static final int TCGETS = 0x5401;
     private static final int FUTEX_PRIVATE = 0x80;
     private static final int FUTEX_WAKE_PRIVATE = 0x81;
 
     /** Stops at all but the harmless calls, and so at any call that a later kernel may add. */
-    public static final List<Long> ACTOR = stoppingAt(allBut(HarmlessCalls.numbers()), true);
+    public static final List<Long> ACTOR = stoppingAt(allBut(HarmlessCalls.numbers()), true, idleQuestions());
 
     /** Is added for a process with a shared map, whose memory may be touched between any two calls. */
-    public static final List<Long> MAPPER = stoppingAt(allBut(HarmlessCalls.unseenInSource()), true);
+    public static final List<Long> MAPPER = stoppingAt(allBut(HarmlessCalls.unseenInSource()), true, List.of());
 
     private SeccompFilter() {}
 
     public static List<Long> stoppingAt(Collection<Syscall> calls) {
         BitSet numbers = new BitSet();
         calls.forEach(call -> numbers.set(call.number));
-        return stoppingAt(numbers, false);
+        return stoppingAt(numbers, false, List.of());
     }
 
     private static BitSet allBut(BitSet numbers) {
@@ -49,7 +52,7 @@ public final class SeccompFilter {
     }
 
     /** Walks up the runs of numbers that get the same answer. */
-    private static List<Long> stoppingAt(BitSet numbers, boolean andAllHigher) {
+    private static List<Long> stoppingAt(BitSet numbers, boolean andAllHigher, List<Long> exceptions) {
         var program = new ArrayList<>(List.of(
                 instruction(LOAD, ARCHITECTURE, 0, 0),
                 instruction(IF_EQUAL, X86_64, 0, 2),
@@ -62,6 +65,7 @@ public final class SeccompFilter {
                 instruction(RETURN, ALLOW, 0, 0),
                 instruction(RETURN, numbers.get(Syscall.MMAP.number) ? TRACE : ALLOW, 0, 0)));
         program.addAll(futexes(numbers.get(Syscall.FUTEX.number) ? TRACE : ALLOW));
+        program.addAll(exceptions);
         for (int first = 0, end; first < numbers.length(); first = end) {
             end = numbers.get(first) ? numbers.nextClearBit(first) : numbers.nextSetBit(first);
             program.add(instruction(IF_AT_LEAST, end, 1, 0));
@@ -84,6 +88,25 @@ public final class SeccompFilter {
                 instruction(IF_EQUAL, 0, 0, 1),
                 instruction(RETURN, ALLOW, 0, 0),
                 instruction(RETURN, otherwise, 0, 0));
+    }
+
+    /** Lets a program ask where it is in a file, and whether that is a terminal. Python does both for each module. */
+    private static List<Long> idleQuestions() {
+        return List.of(
+                instruction(IF_EQUAL, Syscall.LSEEK.number, 0, 8),
+                instruction(LOAD, THIRD_ARGUMENT, 0, 0),
+                instruction(IF_EQUAL, SEEK_CUR, 0, 5),
+                instruction(LOAD, SECOND_ARGUMENT, 0, 0),
+                instruction(IF_EQUAL, 0, 0, 3),
+                instruction(LOAD, SECOND_ARGUMENT + 4, 0, 0),
+                instruction(IF_EQUAL, 0, 0, 1),
+                instruction(RETURN, ALLOW, 0, 0),
+                instruction(RETURN, TRACE, 0, 0),
+                instruction(IF_EQUAL, Syscall.IOCTL.number, 0, 4),
+                instruction(LOAD, SECOND_ARGUMENT, 0, 0),
+                instruction(IF_EQUAL, TCGETS, 0, 1),
+                instruction(RETURN, ALLOW, 0, 0),
+                instruction(RETURN, TRACE, 0, 0));
     }
 
     private static long instruction(int code, int operand, int skipIfTrue, int skipIfFalse) {

@@ -39,7 +39,8 @@ public final class FileTimes {
             return step.then(result -> translate(call, result));
         }
         String path = pathOf(call);
-        boolean recent = isRecent(files.stat(path)) || (!path.startsWith("/proc/") && isRecent(files.lstat(path)));
+        RawFiles.Status name = path.startsWith("/proc/") ? null : files.lstat(path);
+        boolean recent = isRecent(name) || ((name == null || name.isLink()) && isRecent(files.stat(path)));
         return recent && handling instanceof Handling.Pass
                 ? new Handling.Follow(result -> translate(call, result))
                 : handling;
