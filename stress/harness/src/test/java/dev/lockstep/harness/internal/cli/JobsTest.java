@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("stress")
 class JobsTest extends RaceFixture {
     private static final String APPENDS = "for i in 1 2 3; do echo $i; done >> $R/log";
     private static final String SIX_LINES = "[ $(wc -l < $R/log) = 6 ]";
@@ -43,7 +44,6 @@ class JobsTest extends RaceFixture {
     }
 
     @Test
-    @Tag("stress")
     void faultsCutsAndLoopsAreTheSameWithAnyJobs() throws IOException {
         String locked =
                 "for i in 1 2 3 4 5 6; do mkdir $R/lock 2>/dev/null && break; sleep 1; done; echo x >> $R/log; rmdir $R/lock";

@@ -17,9 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** In each race, the ends differ in one way alone, and the first schedule passes. */
+@Tag("stress")
 class PassedEndsTest extends RaceFixture {
     /** Both actors leave the same in this file, and b learns whether it was first. */
     private static final String A = "echo > $R/f";

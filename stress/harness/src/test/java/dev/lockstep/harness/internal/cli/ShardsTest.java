@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("stress")
 class ShardsTest extends RaceFixture {
     private static final String A = "for i in 1 2 3 4; do echo a; done >> $R/log";
     private static final String B = A.replace("echo a", "echo b");
@@ -35,7 +36,6 @@ class ShardsTest extends RaceFixture {
     }
 
     @Test
-    @Tag("stress")
     void theShardsBetweenThemRunEveryOrderAndNeitherRunsAll() throws IOException {
         Path logs = directory.resolve("logs");
         Path race = race(": > $R/log", "echo $(cat $R/log) >> " + logs, A, B);

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(NeedsPtrace.class)
+@Tag("stress")
 class SetUpsTest {
     private static final String SHOW =
             "find . -printf '%p %m %n %s %A@ %T@ %C@\\n'; stat -c %w * */*; find . -type f | xargs cat; find . -printf '%A@\\n'; date +%s%N";
