@@ -68,7 +68,16 @@ final class Race implements Plan.Preparation {
 
     /** All that says what is raced. */
     String commands() {
-        return Arrays.asList(file.setup(), file.check(), file.observe(), file.actors(), ignored)
+        // Each machine may have the folder in another place.
+        Path from = file.from() == null ? null : file.from().normalize().getFileName();
+        return Arrays.asList(
+                        from,
+                        file.directory() == null,
+                        file.setup(),
+                        file.check(),
+                        file.observe(),
+                        file.actors(),
+                        ignored)
                 .toString();
     }
 

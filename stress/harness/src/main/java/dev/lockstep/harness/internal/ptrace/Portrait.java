@@ -61,11 +61,16 @@ final class Portrait {
         }
     }
 
-    /** Is empty for a tree that is large, or that holds a link, a special file or an extended attribute. */
+    /**
+     * Is empty for a tree that is large, or that holds a link, a special file or an extended attribute. It has no inode
+     * numbers, so it needs tmpfs: there, a file that holds one differs in every run.
+     */
     static Optional<Portrait> of(Path directory) {
         try (var files = new RawFiles()) {
             var portrait = new Portrait(directory, files);
-            return portrait.add(directory.toFile()) ? Optional.of(portrait) : Optional.empty();
+            return files.isOnTmpfs(RawFiles.raw(directory.toString())) && portrait.add(directory.toFile())
+                    ? Optional.of(portrait)
+                    : Optional.empty();
         }
     }
 
@@ -95,6 +100,11 @@ final class Portrait {
         List<Long> times = TIMES.stream()
                 .map(at -> TimeUnit.SECONDS.toNanos(statx.getLong(at)) + statx.getInt(at + Long.BYTES))
                 .toList();
+        // Such a time does not fit into nanoseconds.
+        if (TIMES.stream()
+                .anyMatch(at -> Math.abs(statx.getLong(at)) >= TimeUnit.NANOSECONDS.toSeconds(Long.MAX_VALUE))) {
+            return false;
+        }
         var entry = new Entry(
                 directory.relativize(file.toPath()), status, times, List.of(names), new ByteArrayOutputStream(0));
         entries.add(entry);

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class SideEffects {
     private static final int WRITES_CREATES_OR_TRUNCATES = 0x243;
     private static final int NAMELESS = 0x400000;
+    private static final int AF_NETLINK = 16;
 
     private static final Set<Syscall> OPENS = EnumSet.of(Syscall.OPEN, Syscall.OPENAT, Syscall.OPENAT2, Syscall.CREAT);
 
@@ -69,6 +70,9 @@ final class SideEffects {
     private static final Set<Syscall> ON_THE_MACHINE = EnumSet.of(
             Syscall.BIND,
             Syscall.CONNECT,
+            Syscall.SENDTO,
+            Syscall.SENDMSG,
+            Syscall.SENDMMSG,
             Syscall.SHMGET,
             Syscall.SEMGET,
             Syscall.MSGGET,
@@ -144,8 +148,12 @@ final class SideEffects {
     private Stream<String> namesIn(Call call) {
         Syscall syscall = call.syscall();
         if (ON_THE_MACHINE.contains(syscall)) {
-            boolean isOwn = syscall == Syscall.KILL
-                    && (call.intAt(1) == 0 || call.intAt(0) == 0 || tree.hasProcess(Math.abs(call.intAt(0))));
+            boolean isOwn = switch (syscall) {
+                case KILL -> call.intAt(1) == 0 || call.intAt(0) == 0 || tree.hasProcess(Math.abs(call.intAt(0)));
+                case BIND, SENDTO, SENDMSG, SENDMMSG ->
+                    call.socketAddress() == 0 || (short) call.task().peek(call.socketAddress()) == AF_NETLINK;
+                default -> false;
+            };
             return isOwn ? Stream.empty() : Stream.of("what " + syscall.label() + " reaches");
         } else if (ON_A_DESCRIPTOR.contains(syscall)) {
             return Stream.ofNullable(files.readLink(call.task().proc("fd/" + call.intAt(0))));

@@ -3,6 +3,8 @@ package dev.lockstep.harness.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -98,6 +100,20 @@ class JobsTest extends RaceFixture {
                         .exits(0)
                         .err())
                 .contains("one job at a time");
+    }
+
+    @Test
+    void aDatagramIsAGapFromAnActorAndGetsOneJobFromACheck() throws IOException {
+        try (var server = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
+            String sends = "<datagram " + server.getLocalPort() + ">; ";
+
+            assertThat(hasAGap(race("", "true", sends + "echo > $R/f", "echo > $R/f")))
+                    .contains("talked to a server at port " + server.getLocalPort());
+            assertThat(explore(race("", sends, APPENDS, APPENDS), "--jobs", 2)
+                            .exits(0)
+                            .err())
+                    .contains("one job at a time");
+        }
     }
 
     @Test

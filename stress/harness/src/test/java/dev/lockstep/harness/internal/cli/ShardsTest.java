@@ -92,6 +92,11 @@ class ShardsTest extends RaceFixture {
         merge(first, shard(race, "2/2", "--stall", "1s")).isRefused("differ in");
         merge(first, shard(race("", "true; true", "echo > $R/f", "echo > $R/f"), "2/2"))
                 .isRefused("differ in");
+        Files.createDirectory(directory.resolve("files"));
+        Path filled = Files.writeString(
+                directory.resolve("filled.toml"),
+                "from = 'files'\n" + Files.readString(race("", "true", "echo > $R/f", "echo > $R/f")));
+        merge(first, shard(filled, "2/2")).isRefused("differ in");
         merge(shard(race, "1/1")).isRefused("not the result of a search with --shard");
         merge(race).isRefused("not a valid result file");
         merge(directory.resolve("none")).isRefused("does not exist");

@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.ptrace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.lockstep.harness.fixtures.Setting;
 import dev.lockstep.harness.internal.driver.Deadline;
 import dev.lockstep.harness.internal.driver.VirtualClock;
 import dev.lockstep.harness.internal.driver.World;
@@ -94,10 +95,21 @@ class SetUpsTest {
                 "mkdir d; : > d/f; ln d/f g",
                 "mkdir d; truncate -s 99999 d/f",
                 "mkdir d; ln -s f d/g",
+                "mkdir d; touch -d 2400-01-01 d/f",
                 "mkdir d; : > d/f; echo >> ELSEWHERE"
             })
     void whatCannotBeCopiedRunsEachTime(String setUp) throws Exception {
         seenAfter(setUp.replace("ELSEWHERE", directory.resolve("log").toString()), (world, round) -> {});
+
+        assertThat(runs).as("the runs of the set-up").isEqualTo(5);
+    }
+
+    @Test
+    void onADiskThatUsesInodeNumbersAgainItRunsEachTime() throws Exception {
+        assumeTrue(!Files.getFileStore(directory).type().equals("tmpfs"), "needs a temporary directory on a disk");
+        try (var scratch = new Setting("lockstep.tmpdir", directory.toString())) {
+            seenAfter("mkdir d; : > d/f", (world, round) -> {});
+        }
 
         assertThat(runs).as("the runs of the set-up").isEqualTo(5);
     }

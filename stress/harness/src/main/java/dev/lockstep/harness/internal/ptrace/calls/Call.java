@@ -33,4 +33,13 @@ public record Call(Task task, Syscall syscall, Registers registers) {
         String start = task.proc(directory == WatchedRoot.CURRENT_DIRECTORY ? "cwd" : "fd/" + directory);
         return name.isEmpty() ? start : start + "/" + name;
     }
+
+    /** Where the address is that a call names, connects or sends to, or 0 if it has none. */
+    public long socketAddress() {
+        return switch (syscall) {
+            case SENDTO -> longAt(4);
+            case SENDMSG, SENDMMSG -> task.peek(longAt(1));
+            default -> longAt(1);
+        };
+    }
 }

@@ -95,7 +95,7 @@ final class Handovers {
         return new StepResult.Arrival(file.handle, path, file.writable, locks);
     }
 
-    Handling send(Call call) {
+    void send(Call call) {
         int messages = call.syscall() == Syscall.SENDMMSG ? call.intAt(2) : 1;
         for (int descriptor : passedIn(call, messages)) {
             OpenFile file = call.task().descriptors.get(descriptor);
@@ -104,7 +104,6 @@ final class Handovers {
                 inFlight.add(file);
             }
         }
-        return Handling.PASS;
     }
 
     Handling receive(Call call) {

@@ -197,7 +197,11 @@ public final class Planner {
             case MUNMAP -> releases.unmap(call);
             case CLOSE_RANGE -> releases.closeRange(call);
             case EXIT_GROUP -> releases.exit(call);
-            case SENDMSG, SENDMMSG -> handovers.send(call);
+            case SENDTO -> processes.send(call);
+            case SENDMSG, SENDMMSG -> {
+                handovers.send(call);
+                yield processes.send(call);
+            }
             case RECVMSG, RECVMMSG -> handovers.receive(call);
             case SETSOCKOPT -> ProcessCalls.socketOption(call);
             case BIND, CONNECT -> processes.socket(call);

@@ -80,8 +80,13 @@ final class ProcessCalls {
         return timesOut ? new Handling.Unmodelled("gave a socket a time-out, which runs in real time") : Handling.PASS;
     }
 
+    /** A datagram with an address needs no connection. */
+    Handling send(Call call) {
+        return call.socketAddress() == 0 ? Handling.PASS : socket(call);
+    }
+
     Handling socket(Call call) {
-        long address = call.longAt(1);
+        long address = call.socketAddress();
         long start = call.task().peek(address);
         Access access = call.syscall() == Syscall.BIND ? Access.CHANGE : Access.LOOK;
         if ((short) start == AF_UNIX) {
@@ -102,7 +107,7 @@ final class ProcessCalls {
         if (port != 0) {
             outside.used("port " + port, Access.CHANGE);
         }
-        return port == 0 && call.syscall() == Syscall.CONNECT ? Handling.PASS : reaching(call, "port " + port);
+        return port == 0 && call.syscall() != Syscall.BIND ? Handling.PASS : reaching(call, "port " + port);
     }
 
     /** A server can use the root in the actor's name, and takes real time to answer. */
@@ -114,7 +119,7 @@ final class ProcessCalls {
         return mayBeItsOwn
                 ? Handling.PASS
                 : new Handling.Follow(result -> {
-                    if (result == 0 || Errno.EINPROGRESS.is(result)) {
+                    if (result >= 0 || Errno.EINPROGRESS.is(result)) {
                         talksToAServer = true;
                         unmodelled.accept("talked to a server at " + place + ", whose work cannot be seen");
                     }

@@ -16,8 +16,9 @@ public final class HarmlessCalls {
             "100 159 225 229 283",
             // Pipes, event counters and memory files, which only the actor itself holds.
             "22 276 278 284 290 293 319",
-            // Sockets, apart from naming, connecting, setting options and the calls that can pass a descriptor.
-            "41 43-45 48 50-53 55 288",
+            // Sockets, apart from naming, connecting, sending, setting options and the calls that can pass a
+            // descriptor.
+            "41 43 45 48 50-53 55 288",
             // System V and POSIX objects, which were looked at when they were opened.
             "30 31 65-67 69-71 244 245",
             // Starting and ending tasks, which ptrace reports by itself.

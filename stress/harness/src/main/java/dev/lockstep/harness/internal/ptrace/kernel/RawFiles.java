@@ -29,6 +29,7 @@ public final class RawFiles implements AutoCloseable {
     private static final int NO_FOLLOWING = 0x100;
     private static final int BASIC_AND_BIRTH = 0xfff;
     private static final int STATX_BYTES = 256;
+    private static final long TMPFS = 0x01021994;
 
     private static final int MOST_KEPT_OPEN = 48;
 
@@ -167,6 +168,11 @@ public final class RawFiles implements AutoCloseable {
         return result < 0
                 ? null
                 : ByteBuffer.wrap(buffer.getByteArray(0, STATX_BYTES)).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    public boolean isOnTmpfs(String path) {
+        return Libc.call(Syscall.STATFS, address(path), Pointer.nativeValue(buffer), 0) == 0
+                && buffer.getLong(0) == TMPFS;
     }
 
     public boolean hasExtendedAttributes(String path) {

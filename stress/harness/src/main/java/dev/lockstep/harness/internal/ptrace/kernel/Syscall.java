@@ -33,6 +33,7 @@ public enum Syscall {
     SETITIMER(38),
     SENDFILE(40),
     CONNECT(42),
+    SENDTO(44),
     SENDMSG(46),
     RECVMSG(47),
     BIND(49),
