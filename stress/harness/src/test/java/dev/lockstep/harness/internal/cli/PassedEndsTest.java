@@ -37,6 +37,7 @@ class PassedEndsTest extends RaceFixture {
 
     /** Each end has one file, with the text of a pair, that was written so many seconds into a minute. */
     private static int checksOf(List<Map.Entry<String, Integer>> files) throws IOException {
+        assumeTrue(Files.isWritable(Path.of("/dev/shm")), "ends are compared only on tmpfs");
         var runs = new AtomicInteger();
         var ends = new PassedEnds();
         var origin = new VirtualClock.Origin.Fixed(Instant.now());
