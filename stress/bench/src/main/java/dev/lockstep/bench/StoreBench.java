@@ -10,11 +10,12 @@ import java.util.List;
 /** The sessions command, as whole processes on a warm page cache. */
 record StoreBench(Shell shell, Table table) {
     private static final String SESSIONS = "JDK_JAVA_OPTIONS=-Xmx256m \"$LOCKSTEP/scripts/sessions\" ";
+    private static final String BUILD = "\"$LOCKSTEP/scripts/sessions\" --version";
     private static final String PRUNE = SESSIONS + "prune --root store --older-than 30d";
     private static final int EVENTS_IN_2_KB = 8;
 
     void large(int count) throws Exception {
-        shell.time(SESSIONS + "--version");
+        shell.time(BUILD);
         List<List<Double>> seconds = table.repeat(table.rounds(), () -> {
             write(count, 5);
             double remove = shell.time("rm -rf store");
@@ -37,7 +38,7 @@ record StoreBench(Shell shell, Table table) {
     void startUp() throws Exception {
         Files.writeString(
                 shell.scratch().resolve("Bare.java"), "class Bare { public static void main(String[] a) {} }");
-        shell.time("\"${JAVA_HOME:+$JAVA_HOME/bin/}javac\" Bare.java && " + SESSIONS + "--version");
+        shell.time("\"${JAVA_HOME:+$JAVA_HOME/bin/}javac\" Bare.java && " + BUILD);
         List<List<Double>> seconds = table.repeat(table.rounds() * 7, () -> {
             write(10, 5);
             return new double[] {prune(10), shell.time("\"${JAVA_HOME:+$JAVA_HOME/bin/}java\" -cp . Bare")};
@@ -59,7 +60,7 @@ record StoreBench(Shell shell, Table table) {
                 }
             }
         }
-        shell.time("mkdir no-transcripts && sync && " + SESSIONS + "--version");
+        shell.time("mkdir no-transcripts && sync && " + BUILD);
         String dryRun = SESSIONS + "zot prune --dry-run --root ";
         List<List<Double>> seconds = table.repeat(table.rounds() * 3, () -> new double[] {
             shell.time(dryRun + "zot", 0, "20000 sessions") - shell.time(dryRun + "no-transcripts"),
