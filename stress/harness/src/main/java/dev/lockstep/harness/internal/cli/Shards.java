@@ -68,6 +68,7 @@ record Shards(int count, SortedMap<Integer, RaceResult> parts) {
     }
 
     RaceResult merged() {
+        Verdict verdict = verdict();
         Collection<RaceResult> all = parts.values();
         List<RaceResult> found = all.stream()
                 .filter(part -> !part.finding().isEmpty())
@@ -83,9 +84,9 @@ record Shards(int count, SortedMap<Integer, RaceResult> parts) {
         return new RaceResult(
                 first.name(),
                 first.actors(),
-                Wording.key(verdict()),
+                Wording.key(verdict),
                 all.stream().mapToLong(RaceResult::schedules).sum(),
-                verdict() == Verdict.PASSED,
+                verdict == Verdict.PASSED,
                 all.stream().mapToDouble(RaceResult::seconds).max().orElse(0),
                 all.stream()
                         .map(Shards::boundOf)
@@ -129,7 +130,7 @@ record Shards(int count, SortedMap<Integer, RaceResult> parts) {
                         + (part.gaps().isEmpty() ? "it ended on a finding" : String.join("; ", part.gaps())));
             }
         }
-        Set<String> splits = parts.values().stream().map(part -> part.split()).collect(Collectors.toSet());
+        Set<String> splits = parts.values().stream().map(RaceResult::split).collect(Collectors.toSet());
         if (gaps.isEmpty() && splits.size() > 1 && !splits.contains("")) {
             gaps.add("the shards saw different steps in the same schedules, so their parts do not fit together");
         }

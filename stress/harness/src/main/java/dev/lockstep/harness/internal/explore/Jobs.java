@@ -79,7 +79,9 @@ final class Jobs implements AutoCloseable {
         Errand errand = board.withdraw(isOfTheTree && strategy instanceof TreeSearch tree ? tree.place() : strategy);
         Attempt ready = errand == null ? null : collect(errand, strategy, lens);
         Attempt attempt = ready == null ? runner.run(strategy, lens) : ready;
-        board.know(runner.loops);
+        if (count > 1) {
+            board.know(runner.loops);
+        }
         vet(attempt);
         if (helpers.isEmpty() && !isClosed && count > 1 && attempt.end() != null) {
             startAfter(attempt);

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the settings of an exploration, with their defaults. */
 public final class PlanBuilder {
-    private static final int MOST_JOBS = 256;
+    private static final int MOST_JOBS_OR_SHARDS = 256;
 
     private final String name;
     private final Map<String, Driver> actors = new LinkedHashMap<>();
@@ -92,18 +92,20 @@ public final class PlanBuilder {
     }
 
     public void jobs(int count) {
-        if (count > MOST_JOBS) {
-            throw new IllegalArgumentException("The number of jobs must be at most " + MOST_JOBS + ", not " + count);
-        }
+        refuseTooMany(count, "jobs");
         jobs = (int) atLeast(1, count, "number of jobs");
     }
 
     public void shard(Shard part) {
-        if (part.count() > MOST_JOBS) {
-            throw new IllegalArgumentException(
-                    "The number of shards must be at most " + MOST_JOBS + ", not " + part.count());
-        }
+        refuseTooMany(part.count(), "shards");
         shard = part;
+    }
+
+    private static void refuseTooMany(int count, String what) {
+        if (count > MOST_JOBS_OR_SHARDS) {
+            throw new IllegalArgumentException(
+                    "The number of " + what + " must be at most " + MOST_JOBS_OR_SHARDS + ", not " + count);
+        }
     }
 
     public void random(long from) {

@@ -58,7 +58,7 @@ final class Replica {
 
     private record Work(Deed deed, Item item) {}
 
-    /** Most file systems list the newest name first, or in an order of their own. */
+    /** Names are placed from the end of a listing, since tmpfs lists the newest first. */
     Replica(Portrait portrait, VirtualClock clock) {
         past = clock.past();
         contents = portrait.contents();

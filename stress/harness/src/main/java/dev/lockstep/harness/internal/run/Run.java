@@ -218,10 +218,9 @@ public final class Run implements AutoCloseable {
         member.liveByName().forEach(strand -> footprints().announce(strand.next.operation()));
         if (member.live.size() > 1) {
             journal.needs(dialect);
-        }
-        if (member.live.size() > 1
-                && member.live.stream().filter(strand -> !strand.next.isTimer()).count() > 1) {
-            modelled.add(Modelled.THREADS);
+            if (member.live.stream().filter(strand -> !strand.next.isTimer()).count() > 1) {
+                modelled.add(Modelled.THREADS);
+            }
         }
         if (member.live.isEmpty() && !member.hasEnded()) {
             member.outcome = member.process.outcome();

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * directory: those inside are shared state, which the harness resolves.
  */
 public final class WatchedRoot {
-    public static final int CURRENT_DIRECTORY = -100;
+    public static final int CURRENT_DIRECTORY = RawFiles.CURRENT_DIRECTORY;
 
     private static final int MAX_LINKS = 40;
     private static final String DELETED = " (deleted)";

@@ -21,11 +21,13 @@ import org.jspecify.annotations.Nullable;
  * an actor can. One thread uses an instance.
  */
 public final class RawFiles implements AutoCloseable {
+    public static final int CURRENT_DIRECTORY = -100;
+
     private static final int PAGE = 4096;
     private static final int READ_ONLY_CLOSE_ON_EXEC = 0x80000;
     private static final int NO_ACCESS_TIME = 0x40000;
     private static final int ONLY_THE_PLACE = 0x200000;
-    private static final int CURRENT_DIRECTORY = -100;
+
     private static final int NO_FOLLOWING = 0x100;
     private static final int BASIC_AND_BIRTH = 0xfff;
     private static final int STATX_BYTES = 256;
