@@ -147,7 +147,8 @@ class JavaModeTest {
                 config.order(),
                 Duration.ofSeconds(1),
                 false,
-                config.mode());
+                config.mode(),
+                config.proposing());
         try (Judge judge = Judge.open(hasty, Judge.Classes.BUILT)) {
             assertThat(judge.judge(Rows.read(config, List.of()).get(0)).verdict())
                     .isEqualTo("timeout");

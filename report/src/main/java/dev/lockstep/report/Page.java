@@ -50,6 +50,17 @@ final class Page {
                                         .sorted(Comparator.comparing(RowResult::killed))
                                         .map(Page::row)
                                         .toList())));
+        results.mutants()
+                .filter(proposed -> !proposed.mutants().isEmpty())
+                .ifPresent(proposed -> view.put(
+                        "mutants",
+                        Map.of(
+                                "rows",
+                                proposed.mutants().stream()
+                                        .sorted(Comparator.comparing(MutantsResult::isExplained)
+                                                .thenComparing(RowResult::verdict))
+                                        .map(Page::mutant)
+                                        .toList())));
         results.explorations()
                 .ifPresent(all -> view.put(
                         "explorations",
@@ -116,6 +127,14 @@ final class Page {
                         .lines()
                         .map(line -> Map.of("line", line, "style", style(line)))
                         .toList());
+        return view;
+    }
+
+    private static Map<String, Object> mutant(RowResult mutant) {
+        Map<String, Object> view = row(mutant);
+        if (!mutant.killed() && MutantsResult.isExplained(mutant)) {
+            view.putAll(Map.of("tone", "note", "open", false));
+        }
         return view;
     }
 

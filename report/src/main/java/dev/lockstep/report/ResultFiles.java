@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 /** The result files of one reports directory, which is created when something is put in it. */
 public final class ResultFiles {
     static final String MATRIX = "fault-matrix.json";
+    static final String MUTANTS = "mutants.json";
     private static final String EXPLORATIONS = "exploration.json";
     private static final String JCSTRESS = "jcstress.json";
     private static final String TIMELINES = "timelines";
@@ -48,7 +49,8 @@ public final class ResultFiles {
                 read(directory.resolve(JCSTRESS), JcstressFile.class, unreadable)
                         .map(JcstressFile::tests),
                 timelines,
-                unreadable);
+                unreadable,
+                read(directory.resolve(MUTANTS), MutantsResult.class, unreadable));
     }
 
     private static <T> Optional<T> read(Path file, Class<T> type, List<String> unreadable) {
@@ -88,6 +90,9 @@ public final class ResultFiles {
         if (results.matrix().isPresent()) {
             put(results.matrix().get());
         }
+        if (results.mutants().isPresent()) {
+            put(results.mutants().get());
+        }
     }
 
     /** Adds a search, in place of one of its name. Several threads and processes may do so at once. */
@@ -117,6 +122,10 @@ public final class ResultFiles {
         ResultJson.write(directory.resolve(MATRIX), matrix);
     }
 
+    public void put(MutantsResult mutants) throws IOException {
+        ResultJson.write(directory.resolve(MUTANTS), mutants);
+    }
+
     public void putJcstress(List<JcstressResult> tests) throws IOException {
         ResultJson.write(directory.resolve(JCSTRESS), new JcstressFile(tests));
     }
@@ -127,6 +136,10 @@ public final class ResultFiles {
 
     public void removeMatrix() throws IOException {
         Files.deleteIfExists(directory.resolve(MATRIX));
+    }
+
+    public void removeMutants() throws IOException {
+        Files.deleteIfExists(directory.resolve(MUTANTS));
     }
 
     private Path timelineFile(String name) {

@@ -16,10 +16,22 @@ public record Results(
         Optional<List<SearchResult>> explorations,
         Optional<List<JcstressResult>> jcstress,
         List<Timeline> timelines,
-        List<String> unreadable) {
+        List<String> unreadable,
+        Optional<MutantsResult> mutants) {
+    /** Results with no proposed mutants. */
+    public Results(
+            Optional<MatrixResult> matrix,
+            Optional<List<SearchResult>> explorations,
+            Optional<List<JcstressResult>> jcstress,
+            List<Timeline> timelines,
+            List<String> unreadable) {
+        this(matrix, explorations, jcstress, timelines, unreadable, Optional.empty());
+    }
+
     /**
      * Joins the shards of one run. Whatever is missing, unreadable, doubled or from another run becomes the
-     * {@link MatrixResult#problem} of the result, which always has a matrix.
+     * {@link MatrixResult#problem} of the result, which has a matrix unless the shards ran only {@code propose}.
+     * Then it is the {@link MutantsResult#problem}.
      *
      * @param shards each shard's reports directory, or its fault-matrix.json
      */
@@ -64,6 +76,7 @@ public record Results(
         drawn.ifPresent(parts::add);
         jcstress.map(JcstressResult::part).ifPresent(parts::add);
         matrix.map(MatrixResult::part).ifPresent(parts::add);
+        mutants.map(MutantsResult::part).ifPresent(parts::add);
         if (!unreadable.isEmpty()) {
             parts.add(new Part("Result files", unreadable.size() + " unreadable", unreadable, List.of()));
         }

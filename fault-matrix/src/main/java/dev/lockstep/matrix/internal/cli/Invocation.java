@@ -48,4 +48,11 @@ final class Invocation {
             print(row.explanation().indent(4).stripTrailing());
         }
     }
+
+    void printSurvivor(RowResult mutant) {
+        print("\n" + mutant.verdict() + " " + mutant.edit() + "\n"
+                + String.join("\n", mutant.diff().stripTrailing(), mutant.message(), mutant.advice())
+                        .indent(4)
+                        .stripTrailing());
+    }
 }

@@ -21,6 +21,7 @@ import picocli.CommandLine.Command;
         versionProvider = Main.Version.class,
         subcommands = {
             RunCommand.class,
+            ProposeCommand.class,
             CheckCommand.class,
             RecordCommand.class,
             RefreshCommand.class,
@@ -30,7 +31,7 @@ import picocli.CommandLine.Command;
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:Every row passed",
-            "1:A row was not killed or is stale, or a shard is missing",
+            "1:A row was not killed or is stale, a proposed mutant survived, or a shard is missing",
             "2:Bad usage or input",
             "3:The project fails without any patch"
         })

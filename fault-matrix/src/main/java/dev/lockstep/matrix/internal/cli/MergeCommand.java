@@ -1,6 +1,7 @@
 package dev.lockstep.matrix.internal.cli;
 
 import dev.lockstep.matrix.internal.judge.Reports;
+import dev.lockstep.report.HtmlReport;
 import dev.lockstep.report.MatrixResult;
 import dev.lockstep.report.Part;
 import dev.lockstep.report.ResultFiles;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,15 +39,24 @@ final class MergeCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Path reports = invocation.reports(out);
         Results merged = Results.merge(shards);
-        MatrixResult matrix = merged.matrix().orElseThrow();
-        Reports.prepare(reports);
+        Optional<MatrixResult> matrix = merged.matrix();
+        if (matrix.isPresent()) {
+            Reports.prepare(reports);
+        } else {
+            Reports.prepareForMutants(reports);
+        }
         var files = new ResultFiles(reports);
         files.put(merged);
-        Reports.write(reports, matrix);
-        matrix.rows().forEach(invocation::print);
+        if (matrix.isPresent()) {
+            Reports.write(reports, matrix.get());
+            matrix.get().rows().forEach(invocation::print);
+        } else {
+            HtmlReport.write(reports);
+        }
+        merged.mutants().ifPresent(mutants -> mutants.survivors().forEach(invocation::printSurvivor));
         List<Part> parts = files.read().parts();
         invocation.print(Part.describe(parts) + "Report: " + reports.resolve("index.html"));
-        int code = RunCommand.exitCode(matrix);
+        int code = matrix.map(RunCommand::exitCode).orElse(Main.PASSED);
         return code == Main.PASSED && !parts.stream().allMatch(Part::passed) ? Main.FAILED : code;
     }
 }

@@ -1,6 +1,5 @@
 package dev.lockstep.matrix.internal.cli;
 
-import dev.lockstep.internal.BadInputException;
 import dev.lockstep.internal.Shard;
 import dev.lockstep.matrix.internal.judge.BaselineException;
 import dev.lockstep.matrix.internal.judge.Judge;
@@ -20,10 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "run", description = "Run the rows' tests unpatched, then each with its patch, and write the reports.")
@@ -34,46 +31,21 @@ final class RunCommand implements Callable<Integer> {
     @Parameters(paramLabel = "ID", description = "The rows to run (default: all).")
     private List<String> ids = new ArrayList<>();
 
-    @Option(
-            names = "--out",
-            paramLabel = "DIR",
-            description = "Where the reports go (default: target/reports beside the configuration).")
-    private @Nullable Path out;
-
-    @Option(
-            names = "--since",
-            paramLabel = "REF",
-            description = "Only rows whose patch, source or test changed since this git revision.")
-    private @Nullable String since;
-
-    @Option(
-            names = "--jobs",
-            paramLabel = "N",
-            description =
-                    "Rows to work on at once (default: the number of CPUs, at most 8). Patched tests take turns unless the"
-                            + " configuration has independent = true.")
-    private int jobs = Math.min(8, Runtime.getRuntime().availableProcessors());
-
-    @Option(names = "--shard", paramLabel = "K/N", description = "Only the Kth of N shares of the rows; see merge.")
-    private String shard = "";
-
-    @Option(names = "--no-build", description = "Skip the build command of a [java] project.")
-    private boolean noBuild;
+    @Mixin
+    private final Selection selection = new Selection();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (jobs < 1 || jobs > 256) {
-            throw new BadInputException("--jobs must be from 1 to 256");
-        }
-        Shard share = Shard.parse(shard);
-        Path reports = invocation.reports(out);
-        boolean reported = out != null || invocation.hasConfig();
+        int jobs = selection.jobs();
+        Shard share = selection.shard();
+        Path reports = invocation.reports(selection.out);
+        boolean reported = selection.out != null || invocation.hasConfig();
         if (reported) {
             Reports.prepare(reports);
         }
         MatrixResult result;
         try {
-            result = run(invocation.config(), share);
+            result = run(invocation.config(), share, jobs);
         } catch (IOException | RuntimeException e) {
             if (reported) {
                 Reports.write(reports, new MatrixResult(List.of(), Main.describe(e), 0, share.label(), List.of(), ""));
@@ -95,7 +67,8 @@ final class RunCommand implements Callable<Integer> {
         return result.passed() ? Main.PASSED : Main.FAILED;
     }
 
-    private MatrixResult run(Config config, Shard share) throws IOException, InterruptedException {
+    private MatrixResult run(Config config, Shard share, int jobs) throws IOException, InterruptedException {
+        String since = selection.since;
         List<Row> selected = Rows.read(config, ids);
         if (since != null) {
             int all = selected.size();
@@ -112,7 +85,7 @@ final class RunCommand implements Callable<Integer> {
                             ? "No row's patch, source or test changed since " + since + "."
                             : "This shard has no rows.");
         } else {
-            try (Judge judge = Judge.open(config, noBuild ? Judge.Classes.BUILT : Judge.Classes.BUILD)) {
+            try (Judge judge = Judge.open(config, selection.noBuild ? Judge.Classes.BUILT : Judge.Classes.BUILD)) {
                 results = new Run(judge, jobs, invocation::print).of(rows);
                 problem = results.stream()
                         .filter(row -> row.verdict().equals(Verdict.NOT_RUN.label())

@@ -22,11 +22,11 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
  * <p>Rows take turns unless the user says that their tests are independent. Side by side they fall into step, so a
  * mutant that spoils something shared would fail its neighbour's two runs, and be gone for the control.
  */
-final class Confirmation {
-    record Ruling(Verdict verdict, String message, String modelled) {}
+public final class Confirmation {
+    public record Ruling(Verdict verdict, String message, String modelled) {}
 
     /** How the test ends unpatched, and what it takes for it to pass. */
-    record Baseline(Outcome outcome, Isolation isolation) {
+    public record Baseline(Outcome outcome, Isolation isolation) {
         /** Without what a passing run printed, which may be too long to keep for every test. */
         Baseline brief() {
             return outcome.kind() == Outcome.Kind.PASSED
@@ -41,20 +41,29 @@ final class Confirmation {
     private final ReadWriteLock machine = new ReentrantReadWriteLock(true);
     private final boolean independent;
 
-    Confirmation(boolean independent) {
+    public Confirmation(boolean independent) {
         this.independent = independent;
     }
 
-    Baseline baseline(Trial trial, List<Isolation> isolations) throws IOException, InterruptedException {
+    /** A run whose failure will be confirmed before it counts. */
+    public interface Screening {
+        Outcome run() throws IOException, InterruptedException;
+    }
+
+    /** Screens beside other tests if the isolation allows, and never during a confirmation that takes its turn. */
+    public Outcome screen(Isolation isolation, Screening screening) throws IOException, InterruptedException {
+        Lock turn = take(isolation == Isolation.SHARED);
+        try {
+            return screening.run();
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    public Baseline baseline(Trial trial, List<Isolation> isolations) throws IOException, InterruptedException {
         Baseline first = null;
         for (Isolation isolation : isolations) {
-            Outcome outcome;
-            Lock turn = take(isolation == Isolation.SHARED);
-            try {
-                outcome = trial.control(isolation);
-            } finally {
-                turn.unlock();
-            }
+            Outcome outcome = screen(isolation, () -> trial.control(isolation));
             if (outcome.kind() == Outcome.Kind.PASSED) {
                 return new Baseline(outcome, isolation);
             }
@@ -66,8 +75,8 @@ final class Confirmation {
         return requireNonNull(first);
     }
 
-    /** If other rows may have spoilt the three runs, they are made once more, alone. */
-    Ruling rule(Trial trial, Isolation isolation, String expected) throws IOException, InterruptedException {
+    /** If other rows may have spoilt the three runs, they are made once more, alone. With no expected text, any failure counts. */
+    public Ruling rule(Trial trial, Isolation isolation, String expected) throws IOException, InterruptedException {
         Outcome first;
         Outcome second;
         Outcome control;
@@ -131,7 +140,7 @@ final class Confirmation {
                     quoted ? "The text is only in source code that the failure quotes:\n" : "",
                     failure);
         }
-        if (holds(control.text(), expected)) {
+        if (!expected.isEmpty() && holds(control.text(), expected)) {
             return ruling(Verdict.WRONG_REASON, "The passing run prints the text too. The failure was:\n", failure);
         }
         if (!holds(HeldOutput.removeFrom(failure.evidence(), control.text()), expected)) {

@@ -56,7 +56,7 @@ public final class Judge implements AutoCloseable {
         var judge = new Judge(config, classes);
         try {
             if (classes == Classes.BUILD && config.mode() instanceof Config.JavaMode java) {
-                judge.build(java);
+                build(config, java, judge.workspace);
             }
             return judge;
         } catch (IOException | InterruptedException | RuntimeException e) {
@@ -65,7 +65,9 @@ public final class Judge implements AutoCloseable {
         }
     }
 
-    private void build(Config.JavaMode java) throws IOException, InterruptedException {
+    /** Runs each of the project's own build commands. */
+    public static void build(Config config, Config.JavaMode java, Workspace workspace)
+            throws IOException, InterruptedException {
         for (String command :
                 java.modules().stream().map(Config.JavaModule::build).distinct().toList()) {
             Optional<String> failure =
@@ -84,7 +86,11 @@ public final class Judge implements AutoCloseable {
         Trials trials = trialsBySection.get(section);
         if (trials == null) {
             trials = section instanceof Config.JavaModule module
-                    ? new JavaTrials(config, module, workspace, classes == Classes.THIS_JVM)
+                    ? new JavaTrials(
+                            config,
+                            module,
+                            workspace,
+                            classes == Classes.THIS_JVM ? JavaTrials.Setting.HOSTED : JavaTrials.Setting.PLAIN)
                     : new CommandTrials(config, (Config.CommandMode) section, workspace);
             trialsBySection.put(section, trials);
         }
@@ -108,7 +114,7 @@ public final class Judge implements AutoCloseable {
         return problem(row.test(), baseline.outcome());
     }
 
-    private static Optional<String> problem(String test, Outcome outcome) {
+    public static Optional<String> problem(String test, Outcome outcome) {
         String what = switch (outcome.kind()) {
             case PASSED -> "";
             case FAILED -> test + " fails without any patch";
@@ -192,7 +198,7 @@ public final class Judge implements AutoCloseable {
                 row.diff());
     }
 
-    private static String shortened(String text) {
+    public static String shortened(String text) {
         int[] all = text.strip().codePoints().toArray();
         int half = KEPT_CHARACTERS / 2;
         return all.length <= KEPT_CHARACTERS

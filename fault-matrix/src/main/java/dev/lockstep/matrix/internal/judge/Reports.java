@@ -6,14 +6,14 @@ import dev.lockstep.internal.BadInputException;
 import dev.lockstep.internal.Terminal;
 import dev.lockstep.report.HtmlReport;
 import dev.lockstep.report.MatrixResult;
+import dev.lockstep.report.MutantsResult;
 import dev.lockstep.report.ResultFiles;
 import dev.lockstep.report.RowResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 
-/** Writes fault-matrix.json, fault-matrix.md and index.html. */
+/** Writes fault-matrix.json, fault-matrix.md, mutants.json and index.html. */
 public final class Reports {
     private static final int CELL_CHARACTERS = 300;
 
@@ -24,15 +24,29 @@ public final class Reports {
      * that could not take the new ones.
      */
     public static void prepare(Path directory) {
+        prepare(directory, files -> {
+            files.removeMatrix();
+            Files.deleteIfExists(directory.resolve("fault-matrix.md"));
+        });
+    }
+
+    /** The same for {@code propose}, which leaves the rows' results where they are. */
+    public static void prepareForMutants(Path directory) {
+        prepare(directory, ResultFiles::removeMutants);
+    }
+
+    private interface Removal {
+        void from(ResultFiles files) throws IOException;
+    }
+
+    private static void prepare(Path directory, Removal removal) {
         if (Files.exists(directory) && !Files.isDirectory(directory)) {
             throw new BadInputException(directory + " is not a directory; the reports need one");
         }
         try {
             Files.delete(Files.createTempFile(Files.createDirectories(directory), "probe", ".tmp"));
-            new ResultFiles(directory).removeMatrix();
-            for (String name : List.of("fault-matrix.md", "index.html")) {
-                Files.deleteIfExists(directory.resolve(name));
-            }
+            removal.from(new ResultFiles(directory));
+            Files.deleteIfExists(directory.resolve("index.html"));
         } catch (IOException e) {
             throw new BadInputException(
                     "cannot write the reports in " + directory + " (" + e + "), so no row was run", e);
@@ -42,6 +56,11 @@ public final class Reports {
     public static void write(Path directory, MatrixResult result) throws IOException {
         new ResultFiles(directory).put(result);
         Files.write(directory.resolve("fault-matrix.md"), markdown(result).getBytes(UTF_8));
+        HtmlReport.write(directory);
+    }
+
+    public static void write(Path directory, MutantsResult result) throws IOException {
+        new ResultFiles(directory).put(result);
         HtmlReport.write(directory);
     }
 

@@ -55,6 +55,10 @@ final class Compilation {
         return unpatched;
     }
 
+    Analysis analyse(Javac javac) throws IOException {
+        return javac.analyse(read(module.sources()), libraries, workspace.newDirectory());
+    }
+
     Pair of(Javac javac, List<FileEdit> edits) throws IOException {
         Classes all = compileUnpatched(javac);
         if (all.errors().isPresent()) {

@@ -28,11 +28,21 @@ import java.util.stream.Stream;
 public final class JavaTrials implements Trials {
     private static final Duration BUILD_LIMIT = Duration.ofMinutes(30);
 
+    /** Where the tests run. */
+    public enum Setting {
+        PLAIN,
+        /** The project's class path includes that of this JVM. */
+        HOSTED,
+        /** With an empty home directory, for mutants that nobody has read. */
+        OWN_HOME
+    }
+
     private record Job(Javac javac, ProjectCopy copy, Runner runner) {}
 
     private final Config config;
     private final Config.JavaModule module;
     private final Workspace workspace;
+    private final boolean ownHome;
     private final Layout layout;
     private final List<Path> runtime;
     private final List<Path> processors;
@@ -40,9 +50,10 @@ public final class JavaTrials implements Trials {
     private final Compilation compilation;
     private final Queue<Job> idle = new ConcurrentLinkedQueue<>();
 
-    /** With {@code hosted}, the project's class path includes that of this JVM. */
-    public JavaTrials(Config config, Config.JavaModule module, Workspace workspace, boolean hosted)
+    public JavaTrials(Config config, Config.JavaModule module, Workspace workspace, Setting setting)
             throws IOException, InterruptedException {
+        boolean hosted = setting == Setting.HOSTED;
+        ownHome = setting == Setting.OWN_HOME;
         this.config = config;
         this.module = module;
         this.workspace = workspace;
@@ -74,6 +85,28 @@ public final class JavaTrials implements Trials {
 
     @Override
     public Trial prepare(String test, List<FileEdit> edits) throws IOException {
+        Build build = compile(edits);
+        Trial trial = build.trial(test);
+        return new Trial() {
+            @Override
+            public Outcome patched(Isolation isolation) throws IOException, InterruptedException {
+                return new ReadWatch(FileTree.under(build.patched.directory())).annotate(trial.patched(isolation));
+            }
+
+            @Override
+            public Outcome control(Isolation isolation) throws IOException, InterruptedException {
+                return trial.control(isolation);
+            }
+
+            @Override
+            public void close() {
+                build.close();
+            }
+        };
+    }
+
+    /** Takes a job until the build is closed. */
+    public Build compile(List<FileEdit> edits) throws IOException {
         Job job = idle.poll();
         if (job == null) {
             var copy = new ProjectCopy(original, workspace.newDirectory());
@@ -81,41 +114,89 @@ public final class JavaTrials implements Trials {
             job = new Job(
                     new Javac(config.root(), module.javacArgs(), processors),
                     copy,
-                    new Runner(workspace, module, runtime, directory));
+                    new Runner(workspace, module, runtime, directory, ownHome));
         }
         job.runner().warmUp();
-        return new JavaTrial(job, test, compilation.of(job.javac(), edits));
+        return new Build(job, compilation.of(job.javac(), edits));
     }
 
     private static Outcome withoutQuotes(Outcome outcome) {
         return outcome.withEvidence(SourceQuotes.removeFromTracebacks(outcome.text()));
     }
 
-    private final class JavaTrial implements Trial {
+    /** The module with some edits, compiled, for one thread. */
+    public final class Build implements AutoCloseable {
         private final Job job;
-        private final String test;
-        private final Compilation.Pair classes;
-        private final boolean leftOver;
+        private final Compilation.Classes control;
+        private Compilation.Classes patched;
+        private boolean isRunningOn;
 
-        JavaTrial(Job job, String test, Compilation.Pair classes) throws IOException {
+        private Build(Job job, Compilation.Pair classes) {
             this.job = job;
-            this.test = test;
-            this.classes = classes;
-            leftOver = layout.isLeftOver(test.replaceFirst("#.*", ""), module.testSources(), config.root());
+            control = classes.control();
+            patched = classes.patched();
         }
 
-        @Override
-        public Outcome patched(Isolation isolation) throws IOException, InterruptedException {
-            var watch = new ReadWatch(FileTree.under(classes.patched().directory()));
-            return watch.annotate(run(classes.patched(), isolation));
+        public Optional<String> errors() {
+            return patched.errors();
         }
 
-        @Override
-        public Outcome control(Isolation isolation) throws IOException, InterruptedException {
-            return run(classes.control(), isolation);
+        /** The sources without the edits. */
+        public Analysis analyse() throws IOException {
+            return compilation.analyse(job.javac());
         }
 
-        private Outcome run(Compilation.Classes own, Isolation isolation) throws IOException, InterruptedException {
+        /** The types of a source text as javac prints them, which is the same for the same code. */
+        public String declarations(String source) throws IOException {
+            return job.javac()
+                    .parse(config.root().resolve("Any.java"), source)
+                    .getTypeDecls()
+                    .toString();
+        }
+
+        /** Has the names of all tests as its text, one on each line. */
+        public Outcome listTests() throws IOException, InterruptedException {
+            return job.runner().run(Request.Kind.LIST, "", classPath(patched, false), BUILD_LIMIT);
+        }
+
+        /** Moves the edited classes, so that no JVM has loaded any, and returns their new directory. */
+        public Path relocate() throws IOException {
+            Path place =
+                    Files.move(patched.directory(), workspace.newDirectory().resolve("classes"));
+            patched = new Compilation.Classes(place, patched.errors());
+            return place;
+        }
+
+        /** Runs a test after the one before it, with nothing put back. That is quick, and proves no kill. */
+        public Outcome runNext(String test, Duration limit) throws IOException, InterruptedException {
+            if (!isRunningOn) {
+                job.copy().reset();
+                isRunningOn = true;
+            }
+            return job.runner().run(Request.Kind.RUN_NEXT, test, classPath(patched, false), limit);
+        }
+
+        public Trial trial(String test) throws IOException {
+
+            boolean leftOver = layout.isLeftOver(test.replaceFirst("#.*", ""), module.testSources(), config.root());
+            return new Trial() {
+                @Override
+                public Outcome patched(Isolation isolation) throws IOException, InterruptedException {
+                    return run(patched, test, leftOver, isolation);
+                }
+
+                @Override
+                public Outcome control(Isolation isolation) throws IOException, InterruptedException {
+                    return run(control, test, leftOver, isolation);
+                }
+
+                @Override
+                public void close() {}
+            };
+        }
+
+        private Outcome run(Compilation.Classes own, String test, boolean leftOver, Isolation isolation)
+                throws IOException, InterruptedException {
             if (own.errors().isPresent()) {
                 return new Outcome(Outcome.Kind.UNCOMPILABLE, own.errors().get());
             }
@@ -123,22 +204,28 @@ public final class JavaTrials implements Trials {
                 return new Outcome(Outcome.Kind.MISSING, "Its source is gone, and only an old class file is left");
             }
             boolean inPlace = isolation == Isolation.IN_PLACE;
+            if (isolation != Isolation.SHARED) {
+                job.runner().stop();
+            }
+            job.copy().reset();
+            isRunningOn = false;
+            Runner runner =
+                    inPlace ? new Runner(workspace, module, runtime, module.directory(), ownHome) : job.runner();
+            try {
+                return withoutQuotes(runner.run(Request.Kind.RUN, test, classPath(own, inPlace), config.timeout()));
+            } finally {
+                if (isolation != Isolation.SHARED) {
+                    runner.stop();
+                }
+            }
+        }
+
+        private List<Path> classPath(Compilation.Classes own, boolean inPlace) {
             List<Path> classPath = new ArrayList<>(List.of(own.directory(), compilation.unpatched()));
             // Tests write beside their resources too.
             layout.classes()
                     .forEach(built -> classPath.add(inPlace ? built : job.copy().ifCopied(built)));
-            if (isolation == Isolation.SHARED) {
-                job.copy().reset();
-                return withoutQuotes(job.runner().run(test, classPath, config.timeout()));
-            }
-            job.runner().stop();
-            job.copy().reset();
-            Runner fresh = inPlace ? new Runner(workspace, module, runtime, module.directory()) : job.runner();
-            try {
-                return withoutQuotes(fresh.run(test, classPath, config.timeout()));
-            } finally {
-                fresh.stop();
-            }
+            return classPath;
         }
 
         @Override

@@ -53,25 +53,42 @@ final class Javac implements AutoCloseable {
         if (sources.isEmpty()) {
             return Optional.empty();
         }
-        files.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
-        files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of());
-        files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(output));
         var diagnostics = new DiagnosticCollector<JavaFileObject>();
-        List<JavaFileObject> units = sources.entrySet().stream()
-                .map(source -> unit(source.getKey(), source.getValue()))
-                .toList();
-        try {
-            if (compiler.getTask(Writer.nullWriter(), files, diagnostics, options, null, units)
-                    .call()) {
-                return Optional.empty();
-            }
-        } catch (IllegalArgumentException e) {
-            throw new BadInputException("java.javac-args: " + e.getMessage(), e);
+        if (task(sources, classPath, output, diagnostics).call()) {
+            return Optional.empty();
         }
         return Optional.of(diagnostics.getDiagnostics().stream()
                 .filter(diagnostic -> diagnostic.getKind() == Diagnostic.Kind.ERROR)
                 .map(this::describe)
                 .collect(Collectors.joining("\n")));
+    }
+
+    /** For sources that are known to compile. */
+    Analysis analyse(Map<Path, String> sources, List<Path> classPath, Path output) throws IOException {
+        JavacTask task = task(sources, classPath, output, new DiagnosticCollector<>());
+        List<CompilationUnitTree> units = new ArrayList<>();
+        task.parse().forEach(units::add);
+        task.analyze();
+        return new Analysis(task, units);
+    }
+
+    private JavacTask task(
+            Map<Path, String> sources,
+            List<Path> classPath,
+            Path output,
+            DiagnosticCollector<JavaFileObject> diagnostics)
+            throws IOException {
+        files.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
+        files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of());
+        files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(output));
+        List<JavaFileObject> units = sources.entrySet().stream()
+                .map(source -> unit(source.getKey(), source.getValue()))
+                .toList();
+        try {
+            return (JavacTask) compiler.getTask(Writer.nullWriter(), files, diagnostics, options, null, units);
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException("java.javac-args: " + e.getMessage(), e);
+        }
     }
 
     CompilationUnitTree parse(Path file, String text) throws IOException {

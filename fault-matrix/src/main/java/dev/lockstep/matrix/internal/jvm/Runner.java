@@ -35,9 +35,11 @@ final class Runner {
     private final Config.JavaModule module;
     private final List<Path> libraries;
     private final Path directory;
+    private final boolean ownHome;
     private @Nullable Jvm jvm;
 
-    Runner(Workspace workspace, Config.JavaModule module, List<Path> libraries, Path directory) {
+    Runner(Workspace workspace, Config.JavaModule module, List<Path> libraries, Path directory, boolean ownHome) {
+        this.ownHome = ownHome;
         this.workspace = workspace;
         this.module = module;
         this.directory = directory;
@@ -51,10 +53,11 @@ final class Runner {
         }
     }
 
-    Outcome run(String test, List<Path> classes, Duration timeout) throws IOException, InterruptedException {
+    Outcome run(Request.Kind kind, String test, List<Path> classes, Duration timeout)
+            throws IOException, InterruptedException {
         warmUp();
         Jvm current = requireNonNull(jvm);
-        Outcome outcome = current.run(test, classes, timeout);
+        Outcome outcome = current.run(kind, test, classes, timeout);
         if (outcome.kind() == Outcome.Kind.TIMED_OUT || outcome.kind() == Outcome.Kind.CRASHED) {
             stop();
         }
@@ -81,6 +84,9 @@ final class Runner {
                 "-Dlockstep.reports=",
                 "-Djna.tmpdir=" + Files.createDirectory(home.resolve("jna")),
                 "-Djava.io.tmpdir=" + Files.createDirectory(home.resolve("tmp"))));
+        if (ownHome) {
+            command.add("-Duser.home=" + home.resolve("home"));
+        }
         command.addAll(module.jvmArgs());
         command.addAll(List.of("-cp", Layout.join(List.copyOf(classPath)), RunnerMain.class.getName(), signal));
         return command;
@@ -99,23 +105,34 @@ final class Runner {
 
         Jvm(Path home) throws IOException {
             reply = home.resolve("reply");
-            tree = workspace.start(new ProcessBuilder(command(home, signal))
+            var builder = new ProcessBuilder(command(home, signal))
                     .directory(directory.toFile())
-                    .redirectErrorStream(true));
+                    .redirectErrorStream(true);
+            if (ownHome) {
+                builder.environment().keySet().removeIf(name -> name.matches("XDG_\\w+_HOME"));
+                builder.environment()
+                        .put("HOME", Files.createDirectory(home.resolve("home")).toString());
+            }
+            tree = workspace.start(builder);
             requests = new ObjectOutputStream(tree.process().getOutputStream());
             var listener = new Thread(this::listen, "fault-matrix runner output");
             listener.setDaemon(true);
             listener.start();
         }
 
-        Outcome run(String test, List<Path> classes, Duration timeout) throws IOException, InterruptedException {
+        Outcome run(Request.Kind kind, String test, List<Path> classes, Duration timeout)
+                throws IOException, InterruptedException {
             if (!started && !Boolean.TRUE.equals(ready.poll(START_LIMIT.toMillis(), TimeUnit.MILLISECONDS))) {
                 return crashed("did not start");
             }
             started = true;
             try {
                 requests.writeObject(new Request(
-                        test, classes.stream().map(Path::toString).toList(), reply.toString(), module.endProcesses()));
+                        kind,
+                        test,
+                        classes.stream().map(Path::toString).toList(),
+                        reply.toString(),
+                        module.endProcesses()));
                 requests.flush();
             } catch (IOException e) {
                 return crashed("ended before the test");

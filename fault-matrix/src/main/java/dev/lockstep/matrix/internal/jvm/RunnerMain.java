@@ -14,9 +14,13 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
 
 /** The main class of a runner. It shares a class path with the project, so it uses only the JDK and JUnit. */
 final class RunnerMain {
+    private @Nullable ChildFirstLoader kept;
+    private List<String> keptClasses = List.of();
+
     private RunnerMain() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
@@ -27,11 +31,12 @@ final class RunnerMain {
         var reader = new Thread(() -> readUntilOrphaned(in, requests), "fault-matrix requests");
         reader.setDaemon(true);
         reader.start();
+        var runner = new RunnerMain();
         while (true) {
             out.println(arguments[0]);
             out.flush();
             Request request = requests.take();
-            Outcome outcome = run(request);
+            Outcome outcome = runner.run(request);
             try (var reply = new ObjectOutputStream(Files.newOutputStream(Path.of(request.reply())))) {
                 reply.writeObject(outcome);
             }
@@ -54,17 +59,33 @@ final class RunnerMain {
         ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
     }
 
-    private static Outcome run(Request request) throws IOException {
+    private ChildFirstLoader loaderFor(Request request, ClassLoader parent) throws IOException {
+        // Classes that remember processes cannot go on once those have been ended.
+        boolean keeps = request.kind() == Request.Kind.RUN_NEXT && !request.endProcesses();
+        if (kept == null || !keeps || !keptClasses.equals(request.classes())) {
+            if (kept != null) {
+                kept.close();
+            }
+            kept = new ChildFirstLoader(request.classes(), parent);
+        }
+        keptClasses = keeps ? request.classes() : List.of();
+        return kept;
+    }
+
+    private Outcome run(Request request) throws IOException {
         Thread thread = Thread.currentThread();
         ClassLoader parent = thread.getContextClassLoader();
         var defaults = new JvmDefaults();
-        try (var loader = new ChildFirstLoader(request.classes(), parent)) {
+        ChildFirstLoader loader = loaderFor(request, parent);
+        try {
             thread.setContextClassLoader(loader);
             // A test that forks a JVM of its own passes the mutant on with this property.
             List<String> classPath = new ArrayList<>(request.classes());
             classPath.add(System.getProperty("java.class.path"));
             System.setProperty("java.class.path", String.join(File.pathSeparator, classPath));
-            return JunitRun.of(request.test(), loader);
+            return request.kind() == Request.Kind.LIST
+                    ? TestListing.of(request.classes())
+                    : JunitRun.of(request.test(), loader);
         } catch (RuntimeException | LinkageError e) {
             return new Outcome(
                     Outcome.Kind.CRASHED,

@@ -8,12 +8,26 @@ import dev.lockstep.internal.Toml;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A fault-matrix.toml. Every path is absolute, and {@code root} is the directory that holds the file. */
 public record Config(
-        Path file, Path root, Path mutations, List<String> order, Duration timeout, boolean independent, Mode mode) {
+        Path file,
+        Path root,
+        Path mutations,
+        List<String> order,
+        Duration timeout,
+        boolean independent,
+        Mode mode,
+        Proposing proposing) {
+    /** The {@code [propose]} section. {@code skipTests} are beginnings of test names. */
+    public record Proposing(List<String> skipTests, List<Accepted> accepted) {}
+
+    /** A mutant that may survive, by its name in its file. */
+    public record Accepted(Path file, String mutant, String reason) {}
+
     /** How the project is built and tested. */
     public sealed interface Mode {}
 
@@ -58,7 +72,7 @@ public record Config(
         JsonNode document = Toml.read(file);
         Path root = requireNonNull(file.toAbsolutePath().getParent()).toRealPath();
         var top = new Table(file, root, "", document);
-        top.allow("mutations", "order", "timeout", "independent", "java", "command");
+        top.allow("mutations", "order", "timeout", "independent", "java", "command", "propose");
         if (document.has("java") == document.has("command")) {
             throw new BadInputException(file + ": needs either a [java] or a [command] section");
         }
@@ -72,7 +86,27 @@ public record Config(
                 document.has("java")
                         ? new JavaMode(
                                 top.tables("java").stream().map(Config::java).toList())
-                        : command(top.table("command")));
+                        : command(top.table("command")),
+                document.has("propose") ? proposing(top.table("propose")) : new Proposing(List.of(), List.of()));
+    }
+
+    private static Proposing proposing(Table table) {
+        table.allow("skip-tests", "accept");
+        List<Accepted> accepted = new ArrayList<>();
+        for (Table entry : table.node().has("accept") ? table.tables("accept") : List.<Table>of()) {
+            entry.allow("file", "mutants", "reason");
+            for (String key : List.of("file", "mutants", "reason")) {
+                if (String.join("", entry.texts(key)).isBlank()) {
+                    throw entry.bad(key, "is missing; an accepted survivor needs its file, its name and a reason");
+                }
+            }
+            entry.texts("mutants")
+                    .forEach(mutant -> accepted.add(new Accepted(
+                            entry.path("file", ""),
+                            mutant.strip(),
+                            entry.text("reason", "").strip())));
+        }
+        return new Proposing(table.texts("skip-tests"), accepted);
     }
 
     private static JavaModule java(Table table) {

@@ -18,9 +18,9 @@ record Table(Path file, Path root, String prefix, JsonNode node) {
 
     Table table(String key) {
         if (!node.path(key).isObject()) {
-            throw bad(key, "must be a section: [" + key + "]");
+            throw bad(key, "must be a section: [" + prefix + key + "]");
         }
-        return new Table(file, root, key + ".", node.path(key));
+        return new Table(file, root, prefix + key + ".", node.path(key));
     }
 
     /** One section, or several of the same name. */
@@ -28,7 +28,7 @@ record Table(Path file, Path root, String prefix, JsonNode node) {
         JsonNode value = node.path(key);
         if (value.isArray() && !value.isEmpty() && value.valueStream().allMatch(JsonNode::isObject)) {
             return value.valueStream()
-                    .map(each -> new Table(file, root, key + ".", each))
+                    .map(each -> new Table(file, root, prefix + key + ".", each))
                     .toList();
         }
         return List.of(table(key));

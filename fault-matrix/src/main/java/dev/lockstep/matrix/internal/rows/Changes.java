@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -56,25 +57,17 @@ public final class Changes {
 
     /** When in doubt, a row is affected. */
     public List<Row> affected(List<Row> rows) throws IOException {
-        if (mayHaveChanged(config.file())) {
+        if (changesEverything()) {
             return rows;
         }
         Set<String> tests = rows.stream().map(Row::test).collect(Collectors.toSet());
-        if (git.linksAndSubmodules(commit).stream().map(git.root()::resolve).anyMatch(changed::contains)) {
-            return rows;
-        }
+
         Set<String> touched = new HashSet<>();
         for (Path file : changed) {
-            // A submodule, or a link, may hold anything.
-            if (Files.isDirectory(file) || Files.isSymbolicLink(file) || steersTheRunner(file)) {
-                return rows;
-            }
+
             if (mayHoldTests(file)) {
                 // A test that was deleted or renamed is only in the old text.
-                String before = git.committed(
-                                commit, git.root().relativize(file).toString().replace(File.separatorChar, '/'))
-                        .orElse("");
-                String text = before + "\n" + text(file);
+                String text = before(file).orElse("") + "\n" + text(file);
                 if (isAmongTests(file) && tests.stream().noneMatch(test -> TestNames.surelyHolds(file, text, test))) {
                     // It may be a helper or a fixture of any test.
                     return rows;
@@ -100,8 +93,31 @@ public final class Changes {
         return affected;
     }
 
+    private boolean changesEverything() throws IOException {
+        // A submodule, or a link, may hold anything.
+        return mayHaveChanged(config.file())
+                || git.linksAndSubmodules(commit).stream()
+                        .map(git.root()::resolve)
+                        .anyMatch(changed::contains)
+                || changed.stream()
+                        .anyMatch(
+                                file -> Files.isDirectory(file) || Files.isSymbolicLink(file) || steersTheRunner(file));
+    }
+
+    /** Whether code that has not changed may have lost a test or a row that defended it. A new one takes nothing away. */
+    public boolean mayHaveWeakenedTheTests() throws IOException {
+        return changesEverything()
+                || changed.stream()
+                        .anyMatch(file -> (isAmongTests(file) || file.startsWith(config.mutations()))
+                                && before(file).isPresent());
+    }
+
+    private Optional<String> before(Path file) {
+        return git.committed(commit, git.root().relativize(file).toString().replace(File.separatorChar, '/'));
+    }
+
     /** git knows nothing of a file that is ignored or outside the repository. */
-    private boolean mayHaveChanged(Path file) throws IOException {
+    public boolean mayHaveChanged(Path file) throws IOException {
         Path real = file.toFile().getCanonicalFile().toPath();
         return isOrIsBelow(changed, file)
                 || isOrIsBelow(changed, real)

@@ -37,7 +37,7 @@ public final class Fingerprint {
         }
         Set<Path> files = new TreeSet<>(List.of(config.file()));
         Set<String> extensions = new HashSet<>();
-        for (Row row : Rows.read(config, List.of())) {
+        for (Row row : Rows.ifAny(config)) {
             files.add(row.file());
             for (FilePatch patch : row.patches()) {
                 files.add(config.root().resolve(patch.path()));

@@ -38,6 +38,11 @@ public final class Rows {
         return rows;
     }
 
+    /** All rows, of a project that may have none yet. */
+    public static List<Row> ifAny(Config config) throws IOException {
+        return RowFiles.byId(config.mutations()).isEmpty() ? List.of() : read(config, List.of());
+    }
+
     public static int count(Config config) throws IOException {
         return files(config.mutations()).size();
     }
