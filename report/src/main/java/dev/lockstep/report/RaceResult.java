@@ -2,10 +2,13 @@ package dev.lockstep.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code lockstep explore --json} and {@code lockstep replay --json} print. A text is empty when there is none.
@@ -20,6 +23,7 @@ import java.util.Map;
  * @param shard such as {@code 2/4}, for a search with {@code --shard}
  * @param search hashes a shard's commands and options
  * @param split hashes how a shard has divided the schedules, and is empty if it has searched them all
+ * @param guards of a search with {@code --weaken}
  */
 public record RaceResult(
         String name,
@@ -40,7 +44,19 @@ public record RaceResult(
         List<RaceResult> further,
         String shard,
         String search,
-        String split) {
+        String split,
+        List<Guard> guards) {
+    /**
+     * A guard that was turned off.
+     *
+     * @param caught null if that search did not finish, and then {@code reason} says why
+     */
+    public record Guard(
+            String guard,
+            @JsonSetter(nulls = Nulls.SET) @Nullable Boolean caught,
+            String finding,
+            String schedule,
+            String reason) {}
 
     /** A result with one finding at most, and no race. */
     public RaceResult(
@@ -59,7 +75,7 @@ public record RaceResult(
             List<Timeline.Step> steps) {
         this(
                 name, actors, verdict, schedules, exhausted, seconds, bound, gaps, endings, kind, finding, schedule,
-                steps, "", "", List.of(), "", "", "");
+                steps, "", "", List.of(), "", "", "", List.of());
     }
 
     public static RaceResult fromJson(String json) throws IOException {

@@ -244,6 +244,15 @@ public final class Exploration {
         return this;
     }
 
+    /**
+     * After a pass, searches again without each lock, {@code O_EXCL}, {@code RENAME_NOREPLACE} and, under {@link #powerLoss},
+     * each sync. It is no pass if there are such {@linkplain ExplorationResult#guards guards} and none is caught.
+     */
+    public Exploration weaken() {
+        plan.weaken();
+        return this;
+    }
+
     /** Kills JVM actors with SIGKILL, at the price of a JVM's start for each schedule, instead of modelling it. */
     public Exploration realKills() {
         plan.realKills();
@@ -354,11 +363,10 @@ public final class Exploration {
         Summary summary = search();
         ExplorationResult result = reported(summary);
         failOnFinding(result);
-        if (!result.exhausted() && !acceptUnfinished) {
-            throw new AssertionError(result + "\nAn order that was not tried may still fail. Raise the budget, set a"
-                    + " preemption bound, or call acceptUnfinished().");
+        if (!result.exhausted() && (!acceptUnfinished || !result.guards().isEmpty())) {
+            throw new AssertionError(result.whyNoPass());
         }
-        progress.accept(Wording.pass(summary));
+        progress.accept(Wording.pass(summary) + result.guardTable());
     }
 
     private Plan build() {

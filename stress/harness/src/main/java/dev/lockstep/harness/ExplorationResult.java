@@ -1,6 +1,7 @@
 package dev.lockstep.harness;
 
 import dev.lockstep.harness.internal.explore.Summary;
+import dev.lockstep.harness.internal.results.GuardTable;
 import dev.lockstep.harness.internal.results.Wording;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -61,6 +62,22 @@ public final class ExplorationResult {
         return Optional.ofNullable(summary.orders());
     }
 
+    /** Returns what became of each guard, after {@link Exploration#weaken} and a search that found nothing. */
+    public List<GuardResult> guards() {
+        return GuardTable.results(summary);
+    }
+
+    String guardTable() {
+        return GuardTable.text(summary, schedule -> "-Dlockstep.replay='" + schedule + "'");
+    }
+
+    String whyNoPass() {
+        return summary.guards().isEmpty()
+                ? this
+                        + "\nAn order that was not tried may still fail. Raise the budget, set a preemption bound, or call acceptUnfinished()."
+                : toString();
+    }
+
     /** Returns the finding with its trace and how to replay it, or else one line on what was covered. */
     @Override
     public String toString() {
@@ -72,6 +89,7 @@ public final class ExplorationResult {
         return Wording.coverage(summary)
                 + Wording.advice(summary, bound -> "preemptions(" + bound + ")", "a longer timeBudget")
                         .map(line -> "\n" + line)
-                        .orElse("");
+                        .orElse("")
+                + guardTable();
     }
 }

@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.cli;
 
 import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.driver.Guard;
 import dev.lockstep.harness.internal.explore.Progress;
 import dev.lockstep.harness.internal.results.Wording;
 import java.time.Duration;
@@ -47,6 +48,12 @@ final class LiveProgress implements Progress, AutoCloseable {
     @Override
     public void finished(int preemptions) {
         finished = ", bound " + preemptions + " finished";
+    }
+
+    @Override
+    public void weakening(Guard guard, int number, int count) {
+        finished = "";
+        lines.weakening(guard, number, count);
     }
 
     @Override

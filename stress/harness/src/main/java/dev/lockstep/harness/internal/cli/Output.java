@@ -1,11 +1,13 @@
 package dev.lockstep.harness.internal.cli;
 
 import dev.lockstep.harness.Finding;
+import dev.lockstep.harness.GuardResult;
 import dev.lockstep.harness.Trace;
 import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.explore.Bound;
 import dev.lockstep.harness.internal.explore.Plan;
 import dev.lockstep.harness.internal.explore.Summary;
+import dev.lockstep.harness.internal.results.GuardTable;
 import dev.lockstep.harness.internal.results.Reports;
 import dev.lockstep.harness.internal.results.Wording;
 import dev.lockstep.harness.internal.trace.Clash;
@@ -39,7 +41,8 @@ record Output(Summary summary, Verdict verdict, String commands) {
                             : Wording.pass(summary)
                                     + Wording.advice(summary, bound -> "--preemptions " + bound, "a longer --time")
                                             .map(line -> "\n" + line)
-                                            .orElse(""));
+                                            .orElse("")
+                                    + GuardTable.text(summary, schedule -> command + " --schedule '" + schedule + "'"));
         }
         List<String> parts = new ArrayList<>();
         for (Finding finding : findings) {
@@ -112,7 +115,17 @@ record Output(Summary summary, Verdict verdict, String commands) {
                 summary.bounds().stream()
                         .filter(Bound.Part.class::isInstance)
                         .map(part -> Long.toHexString(((Bound.Part) part).digest()))
-                        .collect(Collectors.joining()));
+                        .collect(Collectors.joining()),
+                GuardTable.results(summary).stream().map(Output::guard).toList());
+    }
+
+    private static RaceResult.Guard guard(GuardResult guard) {
+        return new RaceResult.Guard(
+                guard.guard(),
+                guard.verdict() == GuardResult.Verdict.UNDECIDED ? null : guard.verdict() == GuardResult.Verdict.CAUGHT,
+                guard.finding().map(Finding::message).orElse(""),
+                guard.finding().map(Finding::schedule).orElse(""),
+                guard.reason());
     }
 
     private String searchDigest() {

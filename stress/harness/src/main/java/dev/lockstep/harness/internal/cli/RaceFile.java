@@ -48,6 +48,7 @@ record RaceFile(
             "kill",
             "io-errors",
             "power-loss",
+            "weaken",
             "keep-going",
             "known",
             "ignore",

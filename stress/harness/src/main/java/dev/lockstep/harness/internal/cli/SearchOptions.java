@@ -105,6 +105,13 @@ final class SearchOptions {
             description = "Search only part K of N. Give all the parts' --json results to lockstep merge.")
     String shard = "";
 
+    @Option(
+            names = "--weaken",
+            description =
+                    "After a pass, search again without each lock, sync, O_EXCL and RENAME_NOREPLACE, and say which the check"
+                            + " defends. Each search gets the whole budget.")
+    boolean weaken;
+
     @Option(names = "--keep-going", description = "Go on after a finding, and report each distinct one once.")
     boolean keepGoing;
 
@@ -135,6 +142,9 @@ final class SearchOptions {
         }
         if (powerLoss != null) {
             plan.powerLoss(powerLoss);
+        }
+        if (weaken) {
+            plan.weaken();
         }
         plan.stall(stall);
         plan.jobs(jobs);

@@ -107,7 +107,8 @@ record Shards(int count, SortedMap<Integer, RaceResult> parts) {
                         .toList(),
                 "",
                 "",
-                "");
+                "",
+                List.of());
     }
 
     private static String boundOf(RaceResult part) {

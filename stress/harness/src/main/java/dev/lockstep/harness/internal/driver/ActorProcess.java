@@ -26,6 +26,11 @@ public interface ActorProcess extends AutoCloseable {
      */
     StepResult grant();
 
+    /** Is {@link #grant} for a step that {@link Operation.Flag#GUARDS}, with that guard turned off. */
+    default StepResult grantUnguarded() {
+        throw new IllegalStateException("This driver offers no step that guards");
+    }
+
     /** Makes the pending step fail with an error that {@link CallErrors#accepts}. */
     StepResult fail(IoError error);
 

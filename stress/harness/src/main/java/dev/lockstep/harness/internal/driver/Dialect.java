@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the steps of a schedule mean. A schedule begins with the words for it, such as {@code @2 @unsorted}.
@@ -14,11 +15,16 @@ import java.util.stream.Collectors;
  * @param version the kinds of step that a schedule counts. A step of a later kind runs along with the one before it,
  *     as it did when the schedule was written.
  * @param stall how long an actor that could move may be held up, in all
+ * @param off the guard that is turned off
  */
-public record Dialect(int version, Set<Option> options, Duration stall) {
+public record Dialect(
+        int version,
+        Set<Option> options,
+        Duration stall,
+        @Nullable Guard off) {
     public static final Duration USUAL_STALL = Duration.ofSeconds(30);
-    public static final Dialect FIRST = new Dialect(1, Set.of(), USUAL_STALL);
-    public static final Dialect LATEST = new Dialect(2, Set.of(), USUAL_STALL);
+    public static final Dialect FIRST = new Dialect(1, Set.of(), USUAL_STALL, null);
+    public static final Dialect LATEST = new Dialect(2, Set.of(), USUAL_STALL, null);
 
     /** A search takes up those that cost schedules only once it has seen the need. */
     public enum Option {
@@ -84,7 +90,7 @@ public record Dialect(int version, Set<Option> options, Duration stall) {
     public Dialect with(Collection<Option> more) {
         Set<Option> all = new HashSet<>(options);
         all.addAll(more);
-        return new Dialect(version, all, stall);
+        return new Dialect(version, all, stall, off);
     }
 
     public Dialect with(Option option) {
@@ -93,7 +99,7 @@ public record Dialect(int version, Set<Option> options, Duration stall) {
 
     public Dialect without(Option option) {
         return new Dialect(
-                version, options.stream().filter(other -> other != option).collect(Collectors.toSet()), stall);
+                version, options.stream().filter(other -> other != option).collect(Collectors.toSet()), stall, off);
     }
 
     public Optional<PowerLoss> powerLoss() {
@@ -111,10 +117,14 @@ public record Dialect(int version, Set<Option> options, Duration stall) {
     }
 
     public Dialect withVersion(int other) {
-        return new Dialect(other, options, stall);
+        return new Dialect(other, options, stall, off);
     }
 
     public Dialect withStall(Duration other) {
-        return new Dialect(version, options, other);
+        return new Dialect(version, options, other, off);
+    }
+
+    public Dialect withOff(@Nullable Guard guard) {
+        return new Dialect(version, options, stall, guard);
     }
 }

@@ -22,6 +22,8 @@ public record Gap(Kind kind, String actor, String detail) {
         NEVER_RAN,
         /** No actor succeeded in any schedule, or the one that is named only ever failed, whatever the others did. */
         VACUOUS,
+        /** No search failed with one of its guards turned off, so the check may be unable to fail. */
+        NO_GUARD_CAUGHT,
         TIME_BUDGET,
         SCHEDULE_BUDGET,
         /** One schedule took the whole time budget. */

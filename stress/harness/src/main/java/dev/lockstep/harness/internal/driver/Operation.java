@@ -85,6 +85,8 @@ public record Operation(
         WHOLE_DISK,
         /** {@code SYNC} only starts the writing, and promises nothing. */
         UNPROMISED,
+        /** The driver can take the step without its lock, its {@code O_EXCL} or its {@code RENAME_NOREPLACE}. */
+        GUARDS,
         /** Version 1 had no such step, so its schedules do not count it. */
         SINCE_VERSION_2
     }

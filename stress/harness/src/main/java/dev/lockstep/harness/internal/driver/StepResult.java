@@ -61,6 +61,13 @@ public record StepResult(
         return new StepResult(text, tookEffect, handle, interpreters, files, reachedAt);
     }
 
+    /** The same, of a step whose guard was turned off. */
+    public StepResult unguarded() {
+        return text.equals(OK.text)
+                ? new StepResult("guard off", tookEffect, handle, interpreters, arrivals, reachedAt)
+                : this;
+    }
+
     public StepResult reachedAt(String path) {
         return new StepResult(text, tookEffect, handle, interpreters, arrivals, path);
     }

@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +61,11 @@ public final class Explorer {
     }
 
     public static Summary search(Plan plan, Progress progress) {
-        try (Runner runner = new Runner(plan)) {
+        return plan.search().weakens() ? Weakening.search(plan, progress) : search(plan, progress, trace -> {});
+    }
+
+    static Summary search(Plan plan, Progress progress, Consumer<RecordedTrace> listener) {
+        try (Runner runner = new Runner(plan, listener)) {
             var share = new Share(plan.search().shard());
             return Restarts.search(plan, runner, progress, dialect -> search(plan, dialect, runner, share, progress));
         }
@@ -105,7 +110,8 @@ public final class Explorer {
                     plan.search().countOrders() ? BigInteger.ZERO : null,
                     attempt.trace(),
                     List.of(),
-                    Ladder.NONE);
+                    Ladder.NONE,
+                    List.of());
         }
     }
 
@@ -164,7 +170,8 @@ public final class Explorer {
                 plan.search().countOrders() ? orders : null,
                 null,
                 all.stream().skip(1).map(Shrinker.Result::finding).toList(),
-                finishedPreemptions(gaps));
+                finishedPreemptions(gaps),
+                List.of());
     }
 
     private static @Nullable Attempt failureOf(Runnable work) {

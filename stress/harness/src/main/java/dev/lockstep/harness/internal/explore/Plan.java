@@ -85,7 +85,8 @@ public record Plan(
             boolean countOrders,
             Dialect dialect,
             int jobs,
-            Shard shard) {
+            Shard shard,
+            boolean weakens) {
         public static final int UNBOUNDED = Integer.MAX_VALUE;
     }
 
@@ -122,6 +123,10 @@ public record Plan(
                 search.seed() != null && search.shard().count() > 1,
                 name,
                 "a random search has no shards; give each machine another seed");
+        refuseIf(
+                search.weakens() && (search.seed() != null || search.shard().count() > 1),
+                name,
+                "guards are turned off only after a pass, which a random search or a shard cannot give");
         if (recovery != null) {
             Schedule.checkActorName(recovery.name(), actors.keySet());
         }
@@ -131,6 +136,30 @@ public record Plan(
         if (wrong) {
             throw new IllegalArgumentException("Cannot explore " + name + ": " + why);
         }
+    }
+
+    /** The same search in another dialect, up to its first finding. */
+    Plan weakenedTo(Dialect dialect) {
+        return new Plan(
+                name,
+                actors,
+                preparation,
+                recovery,
+                new Search(
+                        search.preemptions(),
+                        null,
+                        search.bruteForce(),
+                        false,
+                        dialect,
+                        search.jobs(),
+                        search.shard(),
+                        false),
+                faults,
+                states,
+                options,
+                budget,
+                staying,
+                new Triage(false, triage.known()));
     }
 
     public List<String> actorNames() {

@@ -34,6 +34,7 @@ public final class PlanBuilder {
     private @Nullable Long seed;
     private boolean bruteForce;
     private boolean countOrders;
+    private boolean weakens;
     private boolean cold;
     private boolean realKills;
     private boolean mayTrace = true;
@@ -121,6 +122,10 @@ public final class PlanBuilder {
         countOrders = true;
     }
 
+    public void weaken() {
+        weakens = true;
+    }
+
     public void cold() {
         cold = true;
     }
@@ -178,7 +183,7 @@ public final class PlanBuilder {
                 actors,
                 preparation,
                 recovery,
-                new Plan.Search(preemptions, seed, bruteForce, countOrders, dialect, jobs, shard),
+                new Plan.Search(preemptions, seed, bruteForce, countOrders, dialect, jobs, shard, weakens),
                 moves,
                 states,
                 new RunOptions(cold, realKills, mayTrace, patience),

@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.driver.Guard;
 import java.time.Duration;
 
 /** Hears from a search while it runs. */
@@ -20,6 +21,9 @@ public interface Progress {
 
     /** The search takes one job where it was given more. */
     default void alone(String reason) {}
+
+    /** The search has passed, and is made again without a guard. */
+    default void weakening(Guard guard, int number, int count) {}
 
     /** The search starts again, with its JVM actors traced. */
     default void tracing(String reason) {}

@@ -11,6 +11,7 @@ import dev.lockstep.harness.internal.run.Run;
 import dev.lockstep.harness.internal.run.RunDirectories;
 import dev.lockstep.harness.internal.run.Trouble;
 import dev.lockstep.harness.internal.search.Strategy;
+import dev.lockstep.harness.internal.trace.RecordedTrace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -32,6 +34,7 @@ final class Runner implements AutoCloseable {
 
     private final SerialOracle oracle = new SerialOracle(this::serially);
     private final Plan plan;
+    private final Consumer<RecordedTrace> listener;
     private final RunDirectories directories = RunDirectories.create();
     private final VirtualClock.Origin origin;
 
@@ -52,7 +55,13 @@ final class Runner implements AutoCloseable {
     }
 
     Runner(Plan plan) {
+        this(plan, trace -> {});
+    }
+
+    /** The listener hears of each schedule that is judged. */
+    Runner(Plan plan, Consumer<RecordedTrace> listener) {
         this.plan = plan;
+        this.listener = listener;
         origin = plan.preparation().keepsVirtualTime()
                 ? new VirtualClock.Origin.Fixed(Instant.now())
                 : VirtualClock.Origin.PRESENT;
@@ -119,6 +128,7 @@ final class Runner implements AutoCloseable {
 
     Attempt judged(Attempt attempt, UnaryOperator<Trouble> explained) {
         firstUses.add(attempt);
+        listener.accept(attempt.trace());
         Observation seen = attempt.end() == null ? null : attempt.end().observation();
         return seen == null ? attempt : oracle.judge(attempt, seen, plan.actorNames(), explained);
     }

@@ -65,7 +65,7 @@ final class SerialOracle {
         addOrders(List.of(), actors, failed, orders);
         Lens lens = attempt.lens()
                 .offering(Menu.STEPS_ONLY)
-                .speaking(attempt.lens().dialect().withoutPowerLoss());
+                .speaking(attempt.lens().dialect().withoutPowerLoss().withOff(null));
         try {
             if (orders.stream().anyMatch(order -> outcomesOf(order, lens).contains(seen))) {
                 return attempt;

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param replayed the trace of a replay
  * @param further the findings after the first, of a search that kept going
  * @param finishedPreemptions the largest bound that was covered before the time ran out, or -1
+ * @param guards what became of each, if they were turned off
  */
 public record Summary(
         Plan plan,
@@ -33,7 +34,28 @@ public record Summary(
         @Nullable BigInteger orders,
         @Nullable RecordedTrace replayed,
         List<Finding> further,
-        int finishedPreemptions) {
+        int finishedPreemptions,
+        List<Guarded> guards) {
+    /** A pass that needs none of its guards is in doubt. */
+    Summary with(List<Guarded> tried) {
+        boolean isInDoubt = !tried.isEmpty() && tried.stream().noneMatch(Guarded::isCaught);
+        return new Summary(
+                plan,
+                schedules,
+                isInDoubt ? List.of(Gap.of(Gap.Kind.NO_GUARD_CAUGHT)) : gaps,
+                bounds,
+                elapsed,
+                finding,
+                repeats,
+                reachedAnEnd,
+                endings,
+                orders,
+                replayed,
+                further,
+                finishedPreemptions,
+                tried);
+    }
+
     public boolean exhausted() {
         return finding == null && gaps.isEmpty();
     }

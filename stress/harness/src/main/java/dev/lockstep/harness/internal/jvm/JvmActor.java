@@ -83,6 +83,11 @@ final class JvmActor implements ActorProcess {
     }
 
     @Override
+    public StepResult grantUnguarded() {
+        return order(Wire.UNGUARDED);
+    }
+
+    @Override
     public StepResult fail(IoError error) {
         return order(Wire.FAIL + Wire.ERRORS.indexOf(error));
     }

@@ -185,7 +185,12 @@ final class SteppedChannel extends FileChannel {
             operation =
                     operation.over(new Operation.Range(ProcessHandle.current().pid(), position, last));
         }
-        return stepper.lock(operation, () -> Optional.ofNullable(real.tryLock(position, size, shared)))
+        return stepper.lock(
+                        operation,
+                        () -> Optional.ofNullable(
+                                stepper.isUnguarded()
+                                        ? new NoLock(position, size, shared)
+                                        : real.tryLock(position, size, shared)))
                 .map(RangeLock::new)
                 .orElse(null);
     }
@@ -193,6 +198,25 @@ final class SteppedChannel extends FileChannel {
     @Override
     protected void implCloseChannel() throws IOException {
         stepper.close(operation(Op.CLOSE), false);
+    }
+
+    /** What a program gets for a lock that is turned off. */
+    private final class NoLock extends FileLock {
+        private boolean released;
+
+        NoLock(long position, long size, boolean shared) {
+            super(real, position, size, shared);
+        }
+
+        @Override
+        public boolean isValid() {
+            return !released && real.isOpen();
+        }
+
+        @Override
+        public void release() {
+            released = true;
+        }
     }
 
     private final class RangeLock extends FileLock {

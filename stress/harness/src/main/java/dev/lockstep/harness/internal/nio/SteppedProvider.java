@@ -104,7 +104,12 @@ final class SteppedProvider extends FileSystemProvider {
         // Java unlinks such a file as soon as it is open.
         boolean unlink = kept.remove(StandardOpenOption.DELETE_ON_CLOSE);
         Operation open = opening(path, kept);
-        Stepper.Opened<FileChannel> opened = stepper.open(open, () -> FileChannel.open(unwrap(path), kept, attributes));
+        Stepper.Opened<FileChannel> opened = stepper.open(open, () -> {
+            if (stepper.isUnguarded() && kept.remove(StandardOpenOption.CREATE_NEW)) {
+                kept.add(StandardOpenOption.CREATE);
+            }
+            return FileChannel.open(unwrap(path), kept, attributes);
+        });
         if (unlink) {
             deleteIfExists(path);
         }
@@ -131,6 +136,8 @@ final class SteppedProvider extends FileSystemProvider {
                 Flag.APPEND,
                 append,
                 Flag.EXCLUSIVE,
+                exclusive,
+                Flag.GUARDS,
                 exclusive,
                 Flag.TRUNCATE,
                 writes && options.contains(StandardOpenOption.TRUNCATE_EXISTING),

@@ -8,6 +8,7 @@ import dev.lockstep.harness.internal.driver.Operation.Flag;
 import dev.lockstep.harness.internal.driver.StepResult;
 import dev.lockstep.harness.internal.ptrace.CallQueue.Waiting;
 import dev.lockstep.harness.internal.ptrace.calls.Call;
+import dev.lockstep.harness.internal.ptrace.calls.Unguarded;
 import dev.lockstep.harness.internal.ptrace.kernel.Errno;
 import dev.lockstep.harness.internal.ptrace.kernel.Registers;
 import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
@@ -58,6 +59,12 @@ final class StepCalls {
             return refuse(waiting, byId ? Errno.ESRCH : Errno.ENOENT);
         }
         return run(waiting, waiting.step().issued());
+    }
+
+    StepResult grantUnguarded(Waiting waiting) {
+        detail = 0;
+        glimpses.before(waiting.call(), waiting.step().operation().op());
+        return run(waiting, Unguarded.of(waiting.call(), waiting.step()));
     }
 
     StepResult fail(Waiting waiting, IoError error) {

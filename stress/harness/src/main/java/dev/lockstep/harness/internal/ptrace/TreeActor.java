@@ -91,6 +91,11 @@ abstract class TreeActor implements ActorProcess {
     }
 
     @Override
+    public StepResult grantUnguarded() {
+        return step(stepper::grantUnguarded);
+    }
+
+    @Override
     public StepResult fail(IoError error) {
         return step(taken -> stepper.fail(taken, error));
     }

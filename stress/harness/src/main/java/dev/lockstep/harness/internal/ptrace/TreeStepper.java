@@ -196,6 +196,10 @@ final class TreeStepper {
         return waiting == null ? StepResult.OK : steps.grant(waiting);
     }
 
+    StepResult grantUnguarded(Turn taken) {
+        return steps.grantUnguarded(requireNonNull(begin(taken)));
+    }
+
     StepResult fail(Turn taken, IoError error) {
         return steps.fail(requireNonNull(begin(taken), "an exit cannot fail"), error);
     }

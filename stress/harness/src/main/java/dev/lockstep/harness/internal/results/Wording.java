@@ -3,12 +3,14 @@ package dev.lockstep.harness.internal.results;
 import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.driver.Guard;
 import dev.lockstep.harness.internal.explore.Bound;
 import dev.lockstep.harness.internal.explore.Plan;
 import dev.lockstep.harness.internal.explore.Progress;
 import dev.lockstep.harness.internal.explore.Summary;
 import dev.lockstep.harness.internal.trace.Remark;
 import dev.lockstep.internal.Shard;
+import dev.lockstep.internal.Terminal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -34,6 +36,7 @@ public final class Wording {
                 actor.isEmpty()
                         ? "no actor succeeded in any schedule, so nothing was raced"
                         : actor + " failed in every schedule, changed no file and met no other actor: " + gap.detail();
+            case NO_GUARD_CAUGHT -> "no guard was caught, so the check may be unable to fail";
             case TIME_BUDGET -> "the time budget ran out";
             case SCHEDULE_BUDGET -> "the schedule budget ran out";
             case LONG_SCHEDULE -> "one schedule took most of the time budget, and " + actor + " was at " + gap.detail();
@@ -149,6 +152,12 @@ public final class Wording {
             public void searching(long schedules, Duration elapsed, boolean withFaults) {
                 lines.accept(name + ": " + count(schedules, "schedule") + " in " + elapsed.toSeconds() + " s"
                         + (withFaults ? ", now with faults" : ""));
+            }
+
+            @Override
+            public void weakening(Guard guard, int number, int count) {
+                lines.accept(name + ": guard " + number + " of " + count + ", without "
+                        + Terminal.oneLine(guard.toString()));
             }
 
             @Override

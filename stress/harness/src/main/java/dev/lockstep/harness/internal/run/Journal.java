@@ -98,7 +98,8 @@ final class Journal {
                 Verbs.of(operation, effect.found(), strand.glimpse),
                 strand.glimpse.data(),
                 strand.glimpse.program(),
-                strand.source));
+                strand.source,
+                strand.guard));
         Step step = preview(strand.member.name, operation, result, effect);
         steps.add(step);
         return step;
@@ -172,7 +173,7 @@ final class Journal {
         return operation.namesAFile() ? relative(operation.path()) : operation.path();
     }
 
-    private String relative(String path) {
+    String relative(String path) {
         if (path.startsWith(prefix) && path.length() > prefix.length()) {
             return path.substring(prefix.length());
         }

@@ -7,6 +7,7 @@ import dev.lockstep.harness.internal.driver.ActorProcess;
 import dev.lockstep.harness.internal.driver.CallErrors;
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Glimpse;
+import dev.lockstep.harness.internal.driver.Guard;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Operation.Flag;
 import dev.lockstep.harness.internal.driver.Pending;
@@ -47,7 +48,9 @@ final class Stepping {
                 member.index, member.name, strand.key(), strand.stepsTaken, when.event(), when.step());
         long shape = strand.shape(run.footprints());
         long shapeWithin = run.footprints().shapeWithin(member.index, operation);
-        ResolvedStep resolved = run.footprints().before(taker, operation);
+        strand.guard = run.recovering ? null : Guard.of(operation, run.journal::relative);
+        Guard off = turnedOff(strand.guard);
+        ResolvedStep resolved = run.footprints().before(taker, off == null ? operation : off.weakened(operation));
         if (strand.refused != null) {
             resolved.followsRefusal(strand.refused);
         }
@@ -137,6 +140,11 @@ final class Stepping {
         }
     }
 
+    private @Nullable Guard turnedOff(@Nullable Guard guard) {
+        Guard off = run.dialect.off();
+        return guard != null && off != null && off.covers(guard) ? guard : null;
+    }
+
     private Operation asSpoken(Operation pending) {
         Operation operation = run.dialect.has(Dialect.Option.UNSORTED) ? pending.without(Flag.SORTS) : pending;
         return run.dialect.listsAtOpen() ? operation.without(Flag.OPENS_ONLY) : operation;
@@ -198,6 +206,10 @@ final class Stepping {
 
     private StepResult grant(Strand strand, Operation operation, ResolvedStep resolved) {
         ActorProcess process = strand.member.process;
+        Guard off = turnedOff(strand.guard);
+        if (off != null) {
+            return (off.kind().isSync() ? process.grant() : process.grantUnguarded()).unguarded();
+        }
         Operation.Range range = operation.waitsFor();
         if (range == null) {
             return process.grant();

@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.run;
 
 import dev.lockstep.harness.internal.driver.Glimpse;
+import dev.lockstep.harness.internal.driver.Guard;
 import dev.lockstep.harness.internal.driver.Pending;
 import dev.lockstep.harness.internal.footprint.Footprint;
 import dev.lockstep.harness.internal.footprint.Footprints;
@@ -27,6 +28,10 @@ final class Strand {
     String source = "";
 
     Glimpse glimpse = Glimpse.NONE;
+
+    /** Of its last step. */
+    @Nullable
+    Guard guard;
 
     /** Whether no step since has released that lock. */
     boolean blocked;

@@ -38,6 +38,7 @@ public final class Stepper {
     private boolean over;
     private int stepsAfterDeath;
     private boolean hasReadTimes;
+    private boolean isUnguarded;
     private Dialect dialect = Dialect.LATEST;
 
     /** The open files that have met a full disk, which lasts. */
@@ -112,7 +113,10 @@ public final class Stepper {
         StepResult refused = blocking ? StepResult.BLOCKED : StepResult.BUSY;
         Optional<T> lock;
         do {
-            lock = step(operation, attempt, taken -> taken.isPresent() ? StepResult.OK : refused);
+            lock = step(
+                    operation.with(Operation.Flag.GUARDS),
+                    attempt,
+                    taken -> taken.isPresent() ? StepResult.OK : refused);
         } while (blocking && lock.isEmpty());
         return lock;
     }
@@ -158,6 +162,11 @@ public final class Stepper {
         if (file != null) {
             closeUnseen(file);
         }
+    }
+
+    /** Whether the step under way is to be taken with its guard turned off. */
+    public synchronized boolean isUnguarded() {
+        return isUnguarded;
     }
 
     /** What the step that was granted last means. */
@@ -271,7 +280,8 @@ public final class Stepper {
             report(StepResult.WOULD_DEADLOCK);
             throw new IOException("Resource deadlock avoided");
         }
-        return order == Wire.GRANT ? null : Wire.ERRORS.get(order - Wire.FAIL);
+        isUnguarded = order == Wire.UNGUARDED;
+        return order == Wire.GRANT || isUnguarded ? null : Wire.ERRORS.get(order - Wire.FAIL);
     }
 
     private <T> T perform(Action<T> action, Function<T, StepResult> result) throws IOException {

@@ -24,7 +24,8 @@ public final class Wire {
     public static final byte ABANDON = 2;
     public static final byte REFUSE_DEADLOCK = 3;
     public static final byte SPEAK = 4;
-    public static final byte FAIL = 5;
+    public static final byte UNGUARDED = 5;
+    public static final byte FAIL = 6;
     public static final List<IoError> ERRORS = List.of(IoError.values());
 
     // From the worker. None is a character that stray output is likely to begin with.

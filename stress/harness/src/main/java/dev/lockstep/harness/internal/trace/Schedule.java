@@ -3,12 +3,14 @@ package dev.lockstep.harness.internal.trace;
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.PowerLoss;
 import dev.lockstep.harness.internal.driver.Dialect;
+import dev.lockstep.harness.internal.driver.Guard;
 import dev.lockstep.internal.Terminal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -31,6 +33,7 @@ public record Schedule(
             "(" + NAME + "(?:/[a-z0-9]+)?)" + "(?:(\\*)([1-9][0-9]{0,8})?|:((?i)kill(?:-early)?|full|stall(?:=" + TIME
                     + ")?|retry|EIO|ENOSPC|EACCES|EMFILE|ENOLCK))?");
     private static final Pattern STALL = Pattern.compile("(?i)@?stall=(" + TIME + ")");
+    private static final String WITHOUT = "@without=";
     private static final List<Dialect.Option> WRITTEN = List.of(
             Dialect.Option.TRACED,
             Dialect.Option.UNSORTED,
@@ -106,9 +109,16 @@ public record Schedule(
         if (stall.matches()) {
             return dialect.withStall(Duration.ofMillis(millisOf(stall.group(1))));
         }
+        Optional<Guard> off = word.toLowerCase(Locale.ROOT).startsWith(WITHOUT) && dialect.off() == null
+                ? Guard.parse(word.substring(WITHOUT.length()))
+                : Optional.empty();
+        if (off.isPresent()) {
+            return dialect.withOff(off.get());
+        }
         throw new IllegalArgumentException("Cannot read \"" + Terminal.oneLine(word)
                 + "\" in the schedule: this release knows @1 to @" + Dialect.LATEST.version() + ", "
-                + WRITTEN.stream().map(Schedule::wordFor).collect(Collectors.joining(", ")) + " and @stall=10s");
+                + WRITTEN.stream().map(Schedule::wordFor).collect(Collectors.joining(", "))
+                + ", @stall=10s and one @without=fsync:FILE");
     }
 
     private static long millisOf(String time) {
@@ -188,6 +198,7 @@ public record Schedule(
                 + (dialect.version() == 1 || dialect.stall().equals(Dialect.USUAL_STALL)
                         ? ""
                         : "@stall=" + spell(dialect.stall().toMillis()) + " ")
+                + (dialect.off() == null ? "" : WITHOUT + dialect.off().word() + " ")
                 + Stream.concat(turns.stream(), Stream.ofNullable(cut))
                         .map(Object::toString)
                         .collect(Collectors.joining(" "));

@@ -82,7 +82,7 @@ final class WorkerContext implements Context {
             Op op = mode == Mode.SHARED ? Op.LOCK_SHARED : Op.LOCK_EXCLUSIVE;
             return stepper.lock(
                             Operation.onHandle(op, path, handle, flags),
-                            () -> real.tryLock(mode) ? Optional.of(mode) : Optional.empty())
+                            () -> stepper.isUnguarded() || real.tryLock(mode) ? Optional.of(mode) : Optional.empty())
                     .isPresent();
         }
 

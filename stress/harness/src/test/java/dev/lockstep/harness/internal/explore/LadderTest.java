@@ -84,7 +84,8 @@ class LadderTest {
                 null,
                 null,
                 List.of(),
-                1);
+                1,
+                List.of());
 
         assertThat(Wording.advice(late, bound -> "--preemptions " + bound, "more time")
                         .orElseThrow())

@@ -32,7 +32,7 @@ final class LockCalls {
     private static final int SEEK_CUR = 1;
     private static final int SEEK_END = 2;
     private static final int F_RDLCK = 0;
-    private static final int F_UNLCK = 2;
+    static final int F_UNLCK = 2;
 
     private final DescriptorCalls descriptors;
     private final Releases releases;
@@ -64,7 +64,7 @@ final class LockCalls {
         }
         boolean waits = !call.hasBit(1, LOCK_NB);
         return new Handling.Step(
-                waits ? file.step(op, Flag.BLOCKING) : file.step(op),
+                waits ? file.step(op, Flag.GUARDS, Flag.BLOCKING) : file.step(op, Flag.GUARDS),
                 call.registers().withArgument(1, request | LOCK_NB),
                 result -> {
                     if (result == 0) {
@@ -107,6 +107,9 @@ final class LockCalls {
         var flags = new ArrayList<>(List.of(Flag.FCNTL));
         if (op == Op.UNLOCK && (!ofProcess || releases.othersLockRanges(call.task(), file))) {
             flags.add(Flag.PARTIAL);
+        }
+        if (op != Op.UNLOCK) {
+            flags.add(Flag.GUARDS);
         }
         if (op != Op.UNLOCK && waits) {
             flags.add(Flag.BLOCKING);

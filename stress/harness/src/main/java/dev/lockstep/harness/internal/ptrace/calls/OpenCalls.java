@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 final class OpenCalls {
     private static final int O_ACCMODE = 3;
     private static final int O_CREAT = 0x40;
-    private static final int O_EXCL = 0x80;
+    static final int O_EXCL = 0x80;
     private static final int O_TRUNC = 0x200;
     private static final int O_APPEND = 0x400;
     private static final int O_DSYNC = 0x1000;
@@ -104,6 +104,9 @@ final class OpenCalls {
         if (place.descriptor() >= 0
                 && !Objects.equals(status, files.stat(call.task().proc("fd/" + place.descriptor())))) {
             return new Handling.Unmodelled("reopened a removed file through " + RawFiles.text(name));
+        }
+        if (flags.contains(Flag.EXCLUSIVE)) {
+            flags.add(Flag.GUARDS);
         }
         Operation operation = place.step((bits & O_CREAT) != 0 ? Op.CREATE : Op.OPEN, flags.toArray(Flag[]::new));
         return opening(call, operation, place.text(), bits);

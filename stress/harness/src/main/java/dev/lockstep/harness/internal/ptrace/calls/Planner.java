@@ -20,6 +20,7 @@ public final class Planner {
     private static final int AT_SYMLINK_NOFOLLOW = 0x100;
     private static final int AT_SYMLINK_FOLLOW = 0x400;
     private static final int CREATE_WRITE_TRUNCATE = 0x241;
+    static final int RENAME_NOREPLACE = 1;
     private static final int RENAME_EXCHANGE = 2;
 
     private static final boolean NAMES_ARE_UTF_8 = "UTF-8".equals(System.getProperty("sun.jnu.encoding"));
@@ -147,7 +148,9 @@ public final class Planner {
             case RENAMEAT2 ->
                 call.hasBit(4, RENAME_EXCHANGE)
                         ? named.pairAt(call, Op.RENAME, Flag.NOFOLLOW, Flag.EXCHANGE)
-                        : named.pairAt(call, Op.RENAME, Flag.NOFOLLOW);
+                        : call.hasBit(4, RENAME_NOREPLACE)
+                                ? named.pairAt(call, Op.RENAME, Flag.NOFOLLOW, Flag.GUARDS)
+                                : named.pairAt(call, Op.RENAME, Flag.NOFOLLOW);
             case LINK -> named.pair(call, Op.LINK);
             case LINKAT ->
                 call.hasBit(4, AT_SYMLINK_FOLLOW)
