@@ -103,7 +103,8 @@ class PackagedCommandsTest {
                     "HOME=\"$LOCKSTEP_OUT\" XDG_CONFIG_HOME=\"$LOCKSTEP_OUT\" exec",
                     quoted(Path.of(System.getProperty("java.home"), "bin", "java")),
                     "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData --enable-native-access=ALL-UNNAMED",
-                    "-Djna.tmpdir=" + quoted(scratch),
+                    // JNA unpacks its library there, and a folder that two actors share is a gap.
+                    "-Djna.tmpdir=" + quoted(Files.createTempDirectory(scratch, "jna")),
                     "-cp " + quoted(classPath),
                     jar.getManifest().getMainAttributes().getValue(Attributes.Name.MAIN_CLASS),
                     arguments,
