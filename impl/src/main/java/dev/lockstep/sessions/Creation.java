@@ -139,7 +139,7 @@ final class Creation {
     private void abandon(SessionDirectory directory, Exception cause) {
         leases.release(directory.id());
         try {
-            Tree.under(directory.path()).deleteExcept(List.of());
+            Tree.under(directory.path()).delete();
             Files.deleteIfExists(directory.path());
         } catch (IOException e) {
             cause.addSuppressed(e);

@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
+import dev.lockstep.sessions.fixtures.FaultyLocks;
 import dev.lockstep.sessions.fixtures.StoreFiles;
+import dev.lockstep.sessions.internal.disk.SessionDirectory;
 import dev.lockstep.sessions.locks.LockFile;
 import dev.lockstep.sessions.locks.LockKind;
 import dev.lockstep.sessions.locks.LockMode;
 import dev.lockstep.sessions.locks.LockUnavailableException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -183,5 +186,55 @@ class LeasesTest extends StoreTestBase {
                 .as("error from a lease that could not be opened")
                 .isNotNull()
                 .hasMessage("Too many open files");
+    }
+
+    @Test
+    void aDeniedLeaseMeansGoneOnlyWithoutMetadata() throws IOException {
+        var parent = new SessionDirectory(root.resolve("parent"));
+        var denied = new Leases(new FaultyLocks((path, kind) -> {
+            throw new AccessDeniedException(path.toString());
+        }));
+        var broken = new Leases(new FaultyLocks((path, kind) -> {
+            throw new IOException("Input/output error");
+        }));
+
+        assertThat(catchThrowable(() -> denied.take(parent)))
+                .as("a denied lease of a listed session")
+                .isInstanceOf(AccessDeniedException.class);
+        Files.delete(parent.metadata());
+        assertThat(denied.take(parent).outcome()).isEqualTo(Leases.Outcome.GONE);
+        assertThat(catchThrowable(() -> broken.take(parent)))
+                .as("another error without metadata")
+                .isInstanceOf(IOException.class);
+    }
+
+    @Test
+    void aSessionWithoutMetadataIsReadAsAbsent() throws IOException {
+        Files.delete(root.resolve("parent/metadata.json"));
+
+        assertThat(store.readRehydrated("parent"))
+                .as("events of an unlisted session")
+                .isEmpty();
+    }
+
+    @Test
+    void theImplementationThatIsFoundIsHeldLikeANewOne() throws IOException {
+        try (SessionStore earlier = files.open()) {
+            earlier.createUnder(
+                    "parent", named("namesake").with("specId", "csv").with("specSourceSessionId", "parent"));
+            assertThat(earlier.implementSpec("parent", "csv", named("spec")).id())
+                    .as("the spec's implementation")
+                    .isEqualTo("spec");
+        }
+
+        store.implementSpec("parent", "csv", named("second"));
+
+        assertThat(catchThrowable(
+                        () -> files.holdLease("spec", LockMode.EXCLUSIVE).close()))
+                .as("taking the lease of an implementation in use")
+                .isInstanceOf(IllegalStateException.class);
+        assertThat(catchThrowable(() -> store.implementSpec("parent", " ", named("blank"))))
+                .as("a spec with no id")
+                .isInstanceOf(IllegalArgumentException.class);
     }
 }

@@ -82,7 +82,7 @@ class PruneModelTest {
             assertThat(real.kept()).isEqualTo(dry.kept());
             assertThat(real.failed()).isEmpty();
         } finally {
-            Tree.under(root).deleteExcept(List.of());
+            Tree.under(root).delete();
             Files.delete(root);
         }
     }

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.lockstep.sessions.fixtures.OddFiles;
 import dev.lockstep.sessions.fixtures.StoreFiles;
+import dev.lockstep.sessions.internal.disk.EventLog;
+import dev.lockstep.sessions.internal.disk.MalformedFileException;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.FileAlreadyExistsException;
@@ -13,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -162,5 +166,14 @@ class WritesTest extends StoreTestBase {
         assertThatThrownBy(() -> store.append("none", "message", Map.of())).isInstanceOf(NoSuchSessionException.class);
         assertThatThrownBy(() -> store.rename("bare", "New")).isInstanceOf(NoSuchSessionException.class);
         assertThat(files.contents()).containsOnlyKeys("", "bare");
+    }
+
+    @Test
+    void aLogAtItsLimitTakesNoMore() throws IOException {
+        var log = new EventLog(OddFiles.gigabyte(temporary.resolve("events.jsonl")));
+
+        assertThat(catchThrowable(() -> log.append(List.of())))
+                .as("an append past the limit")
+                .isInstanceOf(MalformedFileException.class);
     }
 }

@@ -53,7 +53,7 @@ record Removal(Stores stores, PruneMode mode) {
                 PrivateFiles.syncDirectory(parentOf(remains));
                 synced.add(parentOf(remains));
             }
-            contents.deleteExcept(List.of());
+            contents.delete();
             Files.deleteIfExists(remains);
         }
     }

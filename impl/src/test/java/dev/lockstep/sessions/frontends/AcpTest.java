@@ -217,4 +217,15 @@ class AcpTest {
     private AcpRun serve(String... requests) {
         return new AcpRun(CommandRun.typing(String.join("", requests), home, "acp"));
     }
+
+    @Test
+    void aMethodThatIsNoTextIsAnInvalidRequest() throws IOException {
+        var in = new ByteArrayInputStream(
+                "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":7}\n".getBytes(StandardCharsets.UTF_8));
+
+        assertThat(CommandRun.with(Map.of("HOME", home.toString()), home, in, FileLocks.system(), "acp")
+                        .out())
+                .as("the answer to a numeric method")
+                .contains("-32600");
+    }
 }

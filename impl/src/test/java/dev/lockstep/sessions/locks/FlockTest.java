@@ -67,4 +67,17 @@ class FlockTest {
 
         assertThatThrownBy(() -> locks.open(link, LockKind.LEASE)).isInstanceOf(LockUnavailableException.class);
     }
+
+    @Test
+    void theLockThatWaitsIsExclusive() throws Exception {
+        Path file = Files.createFile(directory.resolve("session.lock"));
+
+        try (LockFile lock = locks.open(file, LockKind.WRITE)) {
+            lock.lock();
+
+            assertThat(flockCommandGets("-s", file))
+                    .as("a shared lock beside a writer's")
+                    .isFalse();
+        }
+    }
 }

@@ -20,6 +20,7 @@ import dev.lockstep.scenarios.support.Prune;
 import dev.lockstep.scenarios.support.Stores;
 import dev.lockstep.sessions.fixtures.StoreFiles;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -121,5 +122,34 @@ class HinderedPruneTest {
                 .filteredOn(step -> step.text().equals("list store"))
                 .as("listings of the root")
                 .hasSize(2);
+    }
+
+    @Test
+    void aFileThatAppearsInAGraveDoesNotKeepPruneThere(Stage stage) throws IOException {
+        Guarantees.watch(stage, files -> files.old("old"));
+        var prune = stage.actor("prune", Prune.REAL).runUntil(delete("store/.lockstep-pruned-old"));
+        stage.actor("stranger", context -> {
+                    Files.createFile(context.root().resolve("store/.lockstep-pruned-old/late"));
+                })
+                .runToExit();
+
+        for (int steps = 0; steps < 500 && !prune.hasEnded(); steps++) {
+            prune.step();
+        }
+
+        assertThat(prune.hasEnded()).as("prune has given up on the folder").isTrue();
+        assertThat(prune.finish().failed()).containsOnlyKeys("old");
+    }
+
+    @Test
+    void aDryRunForeseesThatItCouldNotMakeALockFile(Stage stage) throws IOException {
+        Guarantees.watch(stage, Stores::withoutLockFiles);
+        var prune = stage.actor("dry-run", Prune.DRY);
+
+        prune.runUntil(anyStep("store/old/lease.lock").nth(2))
+                .runUntil(step(Op.ACCESS, "store/old"))
+                .failNext(IoError.EACCES);
+
+        assertThat(prune.finish().kept()).as("kept in a read-only folder").containsKey("old");
     }
 }

@@ -105,12 +105,10 @@ public final class Tree {
         deepestFirst.replaceAll(entry -> to.resolve(from.relativize(entry)));
     }
 
-    /** Deletes what was found, apart from the given entries. The directory itself stays. */
-    public void deleteExcept(Collection<Path> spared) throws IOException {
+    /** Deletes what was found. The directory itself stays. */
+    public void delete() throws IOException {
         for (Path entry : deepestFirst) {
-            if (!spared.contains(entry)) {
-                Files.deleteIfExists(entry);
-            }
+            Files.deleteIfExists(entry);
         }
     }
 }

@@ -7,7 +7,6 @@ import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.List;
 
 /**
  * The order in which a session's files go. Its directory is renamed first, so that one sync of the root makes the
@@ -39,7 +38,7 @@ final class Removal {
     static void deleteGrave(SessionDirectory directory, Tree contents) throws IOException {
         Path grave = directory.grave();
         Files.deleteIfExists(grave.resolve(directory.tombstone().getFileName()));
-        contents.deleteExcept(List.of());
+        contents.delete();
         for (int sweeps = 0; ; sweeps++) {
             try {
                 Files.deleteIfExists(grave);

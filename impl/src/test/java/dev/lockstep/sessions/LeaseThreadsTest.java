@@ -1,0 +1,104 @@
+package dev.lockstep.sessions;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.lockstep.sessions.fixtures.FaultyLocks;
+import dev.lockstep.sessions.internal.disk.SessionDirectory;
+import dev.lockstep.sessions.locks.FileLocks;
+import dev.lockstep.sessions.locks.LockMode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Threads of one process share its leases. */
+class LeaseThreadsTest extends StoreTestBase {
+    @ParameterizedTest
+    @ValueSource(strings = {"take", "close", "giveBack", "release", "releaseAll"})
+    void nothingTouchesTheLeasesWhileAThreadIsTakingOne(String operation) throws Exception {
+        var first = new SessionDirectory(files.old("first"));
+        var second = new SessionDirectory(files.old("second"));
+        Thread[] other = new Thread[1];
+        List<Thread.State> meanwhile = new ArrayList<>();
+        var leases = new Leases(new FaultyLocks((path, kind) -> {
+            if (path.equals(second.lease())) {
+                other[0].start();
+                while (other[0].getState() == Thread.State.RUNNABLE) {
+                    Thread.yield();
+                }
+                meanwhile.add(other[0].getState());
+            }
+        }));
+        // With a lease to release, releaseAll would wait in release.
+        Leases.Hold hold = operation.equals("releaseAll") ? null : leases.take(first);
+        var task = new FutureTask<Void>(() -> {
+            switch (operation) {
+                case "take" -> leases.take(first).close();
+                case "close" -> hold.close();
+                case "giveBack" -> hold.giveBack();
+                case "release" -> leases.release("first");
+                default -> leases.releaseAll();
+            }
+            return null;
+        });
+        other[0] = new Thread(task);
+
+        leases.take(second).close();
+        task.get();
+        if (hold != null && !operation.equals("close")) {
+            hold.close();
+        }
+        leases.releaseAll();
+
+        assertThat(meanwhile).as("the other thread, during a take").containsExactly(Thread.State.BLOCKED);
+    }
+
+    @Test
+    void aLeaseThatTwoThreadsGiveBackIsWithdrawnOnce() throws IOException {
+        var gone = new SessionDirectory(Files.createDirectory(root.resolve("gone")));
+        var leases = new Leases(FileLocks.system());
+        Leases.Hold one = leases.take(gone);
+        Leases.Hold other = leases.take(gone);
+
+        one.giveBack();
+        Files.createFile(gone.lease());
+        other.giveBack();
+
+        assertThat(gone.lease())
+                .as("the lease file of a new session with that id")
+                .exists();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"createUnder", "child", "implementSpec"})
+    void aReleaseWaitsForASessionThatIsBeingMadeUnderTheParent(String operation) throws IOException {
+        files.old("parent");
+        SessionStore[] maker = new SessionStore[1];
+        List<PruneReport> meanwhile = new ArrayList<>();
+        maker[0] = storeWith((path, kind) -> {
+            if (path.startsWith(root.resolve("kid"))) {
+                maker[0].release("parent");
+                meanwhile.add(dryRun());
+                assertThat(catchThrowable(() ->
+                                files.holdLease("parent", LockMode.EXCLUSIVE).close()))
+                        .as("taking the lease of a parent in use")
+                        .isInstanceOf(IllegalStateException.class);
+            }
+        });
+
+        try (SessionStore closing = maker[0]) {
+            switch (operation) {
+                case "createUnder" -> closing.createUnder("parent", named("kid"));
+                case "child" -> closing.createChild("parent", named("kid"), "");
+                default -> closing.implementSpec("parent", "csv", named("kid"));
+            }
+        }
+
+        assertThat(reasons(meanwhile.get(0).kept())).containsEntry("parent", OPEN);
+    }
+}
