@@ -48,7 +48,7 @@ class ResultFilesTest {
 
         ObjectNode written = json(RaceResult.fromJson(old).toJson());
 
-        for (String added : List.of("endings", "race", "finished", "further", "shard", "search", "split")) {
+        for (String added : List.of("endings", "race", "finished", "further", "shard", "search", "split", "guards")) {
             assertThat(written.remove(added).toString()).isIn("{}", "\"\"", "[]");
         }
         assertThat(written).isEqualTo(json(old).put("version", 2));
