@@ -351,6 +351,7 @@
                       <includes>
                         <include>index.html</include>
                         <include>fault-matrix.*</include>
+                        <include>mutants.json</include>
                         <include>exploration.json</include>
                         <include>jcstress.json</include>
                         <include>timelines/**</include>

@@ -36,6 +36,27 @@ jobs:
           path: target/reports
           overwrite: true
 
+  propose:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: "17"
+          cache: maven
+      - name: Fail on a guard of the store that no test defends
+        run: scripts/fault-matrix propose impl
+      - uses: actions/upload-artifact@v6
+        if: ${{ !cancelled() }}
+        with:
+          name: mutants
+          path: target/reports
+          overwrite: true
+
   merge:
     needs: shard
     if: ${{ !cancelled() }}

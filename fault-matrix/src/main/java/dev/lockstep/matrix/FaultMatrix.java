@@ -1,5 +1,6 @@
 package dev.lockstep.matrix;
 
+import dev.lockstep.matrix.internal.jvm.JavaTrials;
 import dev.lockstep.matrix.internal.project.Config;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,6 +34,10 @@ public final class FaultMatrix {
      * @throws RuntimeException if the configuration or a row cannot be read, or there are no rows
      */
     public static Stream<DynamicTest> tests(Path config) {
+        // propose runs every test of a project, and the rows say nothing about its mutants.
+        if (Boolean.getBoolean(JavaTrials.PROPOSING)) {
+            return Stream.empty();
+        }
         try {
             return new RowTests(Config.read(config)).stream();
         } catch (IOException e) {

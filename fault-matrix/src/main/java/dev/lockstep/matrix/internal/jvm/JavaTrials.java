@@ -26,6 +26,9 @@ import java.util.stream.Stream;
 
 /** Trials of a Java module. Each borrows a job: a warm compiler, and a warm JVM in a copy of the project. */
 public final class JavaTrials implements Trials {
+    /** A system property that is true in the tests of {@link Setting#PROPOSING}. */
+    public static final String PROPOSING = "lockstep.proposing";
+
     private static final Duration BUILD_LIMIT = Duration.ofMinutes(30);
 
     /** Where the tests run. */
@@ -34,7 +37,7 @@ public final class JavaTrials implements Trials {
         /** The project's class path includes that of this JVM. */
         HOSTED,
         /** With an empty home directory, for mutants that nobody has read. */
-        OWN_HOME
+        PROPOSING
     }
 
     private record Job(Javac javac, ProjectCopy copy, Runner runner) {}
@@ -42,7 +45,7 @@ public final class JavaTrials implements Trials {
     private final Config config;
     private final Config.JavaModule module;
     private final Workspace workspace;
-    private final boolean ownHome;
+    private final boolean proposing;
     private final Layout layout;
     private final List<Path> runtime;
     private final List<Path> processors;
@@ -53,7 +56,7 @@ public final class JavaTrials implements Trials {
     public JavaTrials(Config config, Config.JavaModule module, Workspace workspace, Setting setting)
             throws IOException, InterruptedException {
         boolean hosted = setting == Setting.HOSTED;
-        ownHome = setting == Setting.OWN_HOME;
+        proposing = setting == Setting.PROPOSING;
         this.config = config;
         this.module = module;
         this.workspace = workspace;
@@ -114,7 +117,7 @@ public final class JavaTrials implements Trials {
             job = new Job(
                     new Javac(config.root(), module.javacArgs(), processors),
                     copy,
-                    new Runner(workspace, module, runtime, directory, ownHome));
+                    new Runner(workspace, module, runtime, directory, proposing));
         }
         job.runner().warmUp();
         return new Build(job, compilation.of(job.javac(), edits));
@@ -210,7 +213,7 @@ public final class JavaTrials implements Trials {
             job.copy().reset();
             isRunningOn = false;
             Runner runner =
-                    inPlace ? new Runner(workspace, module, runtime, module.directory(), ownHome) : job.runner();
+                    inPlace ? new Runner(workspace, module, runtime, module.directory(), proposing) : job.runner();
             try {
                 return withoutQuotes(runner.run(Request.Kind.RUN, test, classPath(own, inPlace), config.timeout()));
             } finally {

@@ -35,11 +35,11 @@ final class Runner {
     private final Config.JavaModule module;
     private final List<Path> libraries;
     private final Path directory;
-    private final boolean ownHome;
+    private final boolean proposing;
     private @Nullable Jvm jvm;
 
-    Runner(Workspace workspace, Config.JavaModule module, List<Path> libraries, Path directory, boolean ownHome) {
-        this.ownHome = ownHome;
+    Runner(Workspace workspace, Config.JavaModule module, List<Path> libraries, Path directory, boolean proposing) {
+        this.proposing = proposing;
         this.workspace = workspace;
         this.module = module;
         this.directory = directory;
@@ -84,8 +84,8 @@ final class Runner {
                 "-Dlockstep.reports=",
                 "-Djna.tmpdir=" + Files.createDirectory(home.resolve("jna")),
                 "-Djava.io.tmpdir=" + Files.createDirectory(home.resolve("tmp"))));
-        if (ownHome) {
-            command.add("-Duser.home=" + home.resolve("home"));
+        if (proposing) {
+            command.addAll(List.of("-Duser.home=" + home.resolve("home"), "-D" + JavaTrials.PROPOSING + "=true"));
         }
         command.addAll(module.jvmArgs());
         command.addAll(List.of("-cp", Layout.join(List.copyOf(classPath)), RunnerMain.class.getName(), signal));
@@ -108,7 +108,7 @@ final class Runner {
             var builder = new ProcessBuilder(command(home, signal))
                     .directory(directory.toFile())
                     .redirectErrorStream(true);
-            if (ownHome) {
+            if (proposing) {
                 builder.environment().keySet().removeIf(name -> name.matches("XDG_\\w+_HOME"));
                 builder.environment()
                         .put("HOME", Files.createDirectory(home.resolve("home")).toString());

@@ -1,5 +1,7 @@
 package dev.lockstep.matrix.internal.mutants;
 
+import static java.util.Objects.requireNonNull;
+
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.MemberSelectTree;
@@ -49,7 +51,11 @@ record Call(Source source, Tree tree, ExecutableElement target) {
 
     /** Whether the method belongs to one of these types, or to a subtype. */
     boolean isOf(String... types) {
-        return isA(target.getEnclosingElement().asType(), types);
+        return isA(owner(), types);
+    }
+
+    TypeMirror owner() {
+        return requireNonNull(target.getEnclosingElement()).asType();
     }
 
     boolean throwsIoException() {

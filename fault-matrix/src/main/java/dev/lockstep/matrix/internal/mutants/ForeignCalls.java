@@ -51,7 +51,7 @@ final class ForeignCalls {
             return Optional.of(Effect.CHANGE)
                     .filter(effect -> call.throwsIoException() && call.name().matches("write.*|flush"));
         }
-        boolean ofTheJdk = call.target().getEnclosingElement().toString().matches("javax?\\..*");
+        boolean ofTheJdk = call.owner().toString().matches("javax?\\..*");
         boolean mayTouchFiles = call.target().getModifiers().contains(Modifier.NATIVE)
                 || call.target().getParameters().stream().anyMatch(parameter -> Call.isA(parameter.asType(), PLACES))
                 || (call.throwsIoException() && (isNamedLock(call) || isNamedSync(call)));

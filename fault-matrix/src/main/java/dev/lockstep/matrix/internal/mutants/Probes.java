@@ -36,7 +36,7 @@ public final class Probes {
         return probed.stream().flatMap(List::stream).collect(Collectors.toSet());
     }
 
-    /** @param sourceRoot where the probes' own source goes, relative to the project */
+    /** The probes' own source goes under {@code sourceRoot}, which is relative to the project. */
     public List<FileEdit> edits(String sourceRoot) {
         List<FileEdit> edits = new ArrayList<>();
         IntStream.range(0, probed.size())

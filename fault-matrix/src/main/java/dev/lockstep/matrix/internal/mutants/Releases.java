@@ -88,8 +88,7 @@ final class Releases {
     }
 
     private static boolean releases(Call call) {
-        boolean ofALock = call.isOf(ThreadLocks.LOCK)
-                || Effects.holdsALock(call.target().getEnclosingElement().asType());
+        boolean ofALock = call.isOf(ThreadLocks.LOCK) || Effects.holdsALock(call.owner());
         return call.name().equals("unlock") || (ofALock && call.name().matches("release|close"));
     }
 

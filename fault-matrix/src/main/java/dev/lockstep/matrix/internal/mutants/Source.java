@@ -94,7 +94,7 @@ record Source(String path, String text, CompilationUnitTree unit, Trees trees) {
                 if (tree != null) {
                     paths.add(new TreePath(getCurrentPath(), tree));
                 }
-                return super.scan(tree, nothing);
+                return super.scan(tree, null);
             }
         }.scan(top, null);
         return paths;

@@ -51,7 +51,7 @@ public final class Proposer implements AutoCloseable {
             for (Config.JavaModule section : java.modules()) {
                 if (scope.touches(section)) {
                     var module = new Subject(
-                            section, new JavaTrials(config, section, workspace, JavaTrials.Setting.OWN_HOME));
+                            section, new JavaTrials(config, section, workspace, JavaTrials.Setting.PROPOSING));
                     modules.add(module);
                     all.addAll(collect(java, module, scope, explanations));
                 }
@@ -107,7 +107,7 @@ public final class Proposer implements AutoCloseable {
         return String.format("%-11s %s:%d %s", verdict, mutant.path(), mutant.line(), mutant.name());
     }
 
-    /** @throws BaselineException if a test fails without any mutant */
+    /** Gives this shard's mutants their verdicts, or throws {@link BaselineException} if a test fails without any. */
     public MutantsResult judge(Shard shard, int jobs, Consumer<String> say) throws IOException, InterruptedException {
         String fingerprint = Fingerprint.of(config, shard);
         List<Candidate> share = shard.of(candidates);

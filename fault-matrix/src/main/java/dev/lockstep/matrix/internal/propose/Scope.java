@@ -21,7 +21,7 @@ public final class Scope {
         this.changes = changes;
     }
 
-    /** @param files files or folders; none stands for all */
+    /** Takes files or folders. None stands for all. */
     public static Scope of(Config config, List<Path> files, @Nullable String since, Consumer<String> say)
             throws IOException {
         if (!(config.mode() instanceof Config.JavaMode java)) {

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lockstep.harness.Exploration;
 import dev.lockstep.harness.internal.ptrace.NeedsPtrace;
+import dev.lockstep.report.RaceResult;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -83,5 +84,34 @@ class ExamplesTest {
         explore("save/race").exits(0);
         assertThat(explore("save/race", "--power-loss").exits(1).out()).contains("lost: the data of config");
         explore("save/fixed", "--power-loss").exits(0);
+    }
+
+    /** The guards that are caught, without their users. */
+    private static List<String> caughtInSqlite(String example) throws Exception {
+        assumeTrue(new ProcessBuilder("sh", "-c", "command -v sqlite3").start().waitFor() == 0, "needs sqlite3");
+        return RaceResult.fromJson(explore("sqlite/" + example, "--weaken", "--json")
+                        .exits(0)
+                        .out())
+                .guards()
+                .stream()
+                .filter(guard -> Boolean.TRUE.equals(guard.caught()))
+                .map(guard -> guard.guard().replaceFirst(", by .*", ""))
+                .toList();
+    }
+
+    @Test
+    @Tag("stress")
+    void aTransferInSqliteNeedsEachOfItsSyncs() throws Exception {
+        assertThat(caughtInSqlite("syncs"))
+                .map(guard -> guard.replaceFirst("f(data)?sync on ", ""))
+                .containsExactly("db-journal", ".", "db");
+    }
+
+    @Test
+    @Tag("stress")
+    void twoUpdatesInSqliteNeedItsReservedByte() throws Exception {
+        assumeTrue(Exploration.isDeep(), "runs with -Dlockstep.depth=deep");
+
+        assertThat(caughtInSqlite("locks")).containsExactly("exclusive fcntl lock on db, byte 1073741825");
     }
 }
