@@ -9,8 +9,10 @@ import dev.lockstep.sessions.locks.FileLocks;
 import dev.lockstep.sessions.locks.LockMode;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,30 +77,32 @@ class LeaseThreadsTest extends StoreTestBase {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"createUnder", "child", "implementSpec"})
-    void aReleaseWaitsForASessionThatIsBeingMadeUnderTheParent(String operation) throws IOException {
-        files.old("parent");
-        SessionStore[] maker = new SessionStore[1];
-        List<PruneReport> meanwhile = new ArrayList<>();
-        maker[0] = storeWith((path, kind) -> {
-            if (path.startsWith(root.resolve("kid"))) {
-                maker[0].release("parent");
-                meanwhile.add(dryRun());
-                assertThat(catchThrowable(() ->
-                                files.holdLease("parent", LockMode.EXCLUSIVE).close()))
-                        .as("taking the lease of a parent in use")
-                        .isInstanceOf(IllegalStateException.class);
+    @ValueSource(strings = {"createUnder", "child", "implementSpec", "append", "rename"})
+    void aReleaseWaitsForAnOperationThatIsUnderWay(String operation) throws IOException {
+        Path parent = files.old("parent");
+        SessionStore[] user = new SessionStore[1];
+        List<Throwable> refusals = new ArrayList<>();
+        user[0] = storeWith((path, kind) -> {
+            if (!path.equals(parent.resolve("lease.lock")) && refusals.isEmpty()) {
+                user[0].release("parent");
+                refusals.add(catchThrowable(
+                        () -> files.holdLease("parent", LockMode.EXCLUSIVE).close()));
             }
         });
 
-        try (SessionStore closing = maker[0]) {
+        try (SessionStore closing = user[0]) {
             switch (operation) {
                 case "createUnder" -> closing.createUnder("parent", named("kid"));
                 case "child" -> closing.createChild("parent", named("kid"), "");
-                default -> closing.implementSpec("parent", "csv", named("kid"));
+                case "implementSpec" -> closing.implementSpec("parent", "csv", named("kid"));
+                case "append" -> closing.append("parent", "message", Map.of());
+                default -> closing.rename("parent", "New");
             }
         }
 
-        assertThat(reasons(meanwhile.get(0).kept())).containsEntry("parent", OPEN);
+        assertThat(refusals)
+                .as("taking the lease of a session in use")
+                .singleElement()
+                .isInstanceOf(IllegalStateException.class);
     }
 }

@@ -2,6 +2,7 @@ package dev.lockstep.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lockstep.harness.Context;
 import dev.lockstep.harness.Exploration;
 import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Lockstep;
@@ -69,13 +70,21 @@ class ErrorsAreToldTest {
                 .verify();
     }
 
+    private static SessionStore open(Context context) {
+        return new SessionStore(Guarantees.store(context.root()), StoreFiles.CLOCK, new SteppedLocks(context));
+    }
+
     private static StoreFiles store(Path root) {
         return new StoreFiles(Guarantees.store(root));
     }
 
     @Test
     void byTheFirstCreate() {
-        verify("create", root -> {}, Use.Kind.CREATE.of("new"), MAKING + "|" + IDLE_LOOK);
+        verify(
+                "create",
+                root -> {},
+                context -> open(context).create(NewSession.untitled()).id(),
+                MAKING);
     }
 
     @Test
@@ -84,14 +93,13 @@ class ErrorsAreToldTest {
     }
 
     @Test
-    void byAnAppendToASessionThatIsGone() {
+    void byACreateUnderASessionThatIsGone() {
         verify(
-                "a refused append",
+                "a refused create",
                 root -> Files.createDirectories(Guarantees.store(root).resolve("old")),
                 context -> {
                     try {
-                        return new SessionStore(
-                                        Guarantees.store(context.root()), StoreFiles.CLOCK, new SteppedLocks(context))
+                        return open(context)
                                 .createUnder("old", NewSession.untitled())
                                 .id();
                     } catch (SessionRefusedException refusal) {

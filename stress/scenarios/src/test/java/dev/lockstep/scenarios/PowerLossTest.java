@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.harness.Exploration;
 import dev.lockstep.harness.Lockstep;
+import dev.lockstep.harness.Op;
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.PowerLoss;
 import dev.lockstep.harness.Scenario;
@@ -178,6 +179,19 @@ class PowerLossTest {
 
         stage.actor("next-prune", Prune.REAL).runToExit();
         assertThat(files.names()).as("store after the next prune").isEmpty();
+    }
+
+    @Test
+    void aKilledPrunesSessionCannotComeBackWithoutItsEvents(Stage stage) throws IOException {
+        StoreFiles files = Guarantees.watch(stage.powerLoss(PowerLoss.POSIX), store -> store.old("old"));
+        stage.actor("killed", Prune.REAL)
+                .runUntil(StepMatcher.delete("store/old/lease.lock"))
+                .kill();
+        stage.actor("prune", Prune.REAL).runThrough(StepMatcher.delete("store/*/events.jsonl"));
+
+        stage.cutPower(step -> step.op() == Op.RENAME);
+
+        assertThat(files.names()).as("store after the cut").containsExactly(".lockstep-pruned-old");
     }
 
     @Test
