@@ -199,7 +199,8 @@ class ProposeTest {
         configure("[propose]\nskip-tests = 'shop.ShelfTest#test0'");
         assertThat(propose(1)).containsEntry(PINNED, "survived");
         assertThat(report().notes()).singleElement().asString().contains("test1 is skipped");
-    }
+configure("[propose]\ntests = 'shop.ShelfTest#test1'");
+assertThat(propose(1)).containsEntry(PINNED, "survived"); }
 
     @Test
     void shardsMergeAndAMissingOneFails() throws IOException {

@@ -22,8 +22,12 @@ public record Config(
         boolean independent,
         Mode mode,
         Proposing proposing) {
-    /** The {@code [propose]} section. {@code skipTests} are beginnings of test names. */
-    public record Proposing(List<String> skipTests, List<Accepted> accepted) {}
+    /** The {@code [propose]} section. Tests are given by the beginnings of their names, and none stands for all. */
+    public record Proposing(List<String> tests, List<String> skipTests, List<Accepted> accepted) {
+        public boolean runs(String test) {
+            return (tests.isEmpty() || tests.stream().anyMatch(test::startsWith)) && skipTests.stream().noneMatch(test::startsWith);
+        }
+    }
 
     /** A mutant that may survive, by its name in its file. */
     public record Accepted(Path file, String mutant, String reason) {}
@@ -87,11 +91,11 @@ public record Config(
                         ? new JavaMode(
                                 top.tables("java").stream().map(Config::java).toList())
                         : command(top.table("command")),
-                document.has("propose") ? proposing(top.table("propose")) : new Proposing(List.of(), List.of()));
+                document.has("propose") ? proposing(top.table("propose")) : new Proposing(List.of(), List.of(), List.of()));
     }
 
     private static Proposing proposing(Table table) {
-        table.allow("skip-tests", "accept");
+        table.allow("tests", "skip-tests", "accept");
         List<Accepted> accepted = new ArrayList<>();
         for (Table entry : table.node().has("accept") ? table.tables("accept") : List.<Table>of()) {
             entry.allow("file", "mutants", "reason");
@@ -106,7 +110,7 @@ public record Config(
                             mutant.strip(),
                             entry.text("reason", "").strip())));
         }
-        return new Proposing(table.texts("skip-tests"), accepted);
+        return new Proposing(table.texts("tests"), table.texts("skip-tests"), accepted);
     }
 
     private static JavaModule java(Table table) {

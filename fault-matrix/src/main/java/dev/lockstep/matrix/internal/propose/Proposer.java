@@ -171,7 +171,7 @@ public final class Proposer implements AutoCloseable {
             }
             return listing.text()
                     .lines()
-                    .filter(test -> config.proposing().skipTests().stream().noneMatch(test::startsWith))
+                    .filter(config.proposing()::runs)
                     .toList();
         }
     }
