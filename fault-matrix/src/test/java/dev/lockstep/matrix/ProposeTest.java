@@ -176,13 +176,13 @@ class ProposeTest {
                 package shop;
                 import java.nio.file.*;
                 public class Shelf {
-                    public static synchronized boolean holds(Path file) {
-                        Shelf.class.notifyAll();
+                    public static synchronized boolean holds(Path file, Runnable watcher) {
+                        watcher.run();
                         return Files.exists(file);
                     }
                 }
                 """);
-        tests("assertTrue(Shelf.holds(pin));");
+        tests("assertTrue(Shelf.holds(pin, Shelf.class::notifyAll));");
 
         assertThat(propose(0)).as("the verdicts").containsOnly(entry("holds: Drop `synchronized`", "unviable"));
         assertThat(report().notes()).singleElement().asString().startsWith("Not tested");
@@ -199,8 +199,9 @@ class ProposeTest {
         configure("[propose]\nskip-tests = 'shop.ShelfTest#test0'");
         assertThat(propose(1)).containsEntry(PINNED, "survived");
         assertThat(report().notes()).singleElement().asString().contains("test1 is skipped");
-configure("[propose]\ntests = 'shop.ShelfTest#test1'");
-assertThat(propose(1)).containsEntry(PINNED, "survived"); }
+        configure("[propose]\ntests = 'shop.ShelfTest#test1'");
+        assertThat(propose(1)).containsEntry(PINNED, "survived");
+    }
 
     @Test
     void shardsMergeAndAMissingOneFails() throws IOException {

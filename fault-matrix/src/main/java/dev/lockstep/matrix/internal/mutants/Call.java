@@ -42,8 +42,11 @@ record Call(Source source, Tree tree, ExecutableElement target) {
                 : tree instanceof NewClassTree creation ? creation.getArguments() : List.of();
     }
 
-    /** What stands before the last dot. */
+    /** What stands before the last dot, or the two colons. */
     Optional<ExpressionTree> receiver() {
+        if (tree instanceof MemberReferenceTree reference) {
+            return Optional.of(reference.getQualifierExpression());
+        }
         return tree instanceof MethodInvocationTree call && call.getMethodSelect() instanceof MemberSelectTree select
                 ? Optional.of(select.getExpression())
                 : Optional.empty();

@@ -5,38 +5,47 @@ import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ConditionalExpressionTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IfTree;
-import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.ThrowTree;
 import com.sun.source.tree.Tree;
-import com.sun.source.tree.UnaryTree;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.type.TypeKind;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Skips a guard clause or a second look: makes one reason for holding back never apply. A condition counts if it stands
- * before a change to files, or looks at them, or is a guard clause of a method that such a condition asks.
+ * before a change to files, or touches them, or is in a method that is asked or may throw before such a change.
  */
 final class Conditions {
     private final Set<Element> asked = new HashSet<>();
+    private final Set<Element> calledBeforeAChange = new HashSet<>();
 
     /** Skipping the guard gives {@code condition} the value {@code onward}. */
     private record Guard(ExpressionTree condition, boolean onward, boolean beforeAChange) {}
 
     Conditions(List<Site> all) {
         for (Site site : all) {
+            site.call()
+                    .filter(call -> !site.effects().isForeign(call) && isBeforeAChange(site))
+                    .ifPresent(call -> calledBeforeAChange.add(call.target()));
             guardsAt(site).stream()
                     .filter(Guard::beforeAChange)
                     .forEach(guard ->
                             Call.under(site.source(), guard.condition()).forEach(call -> ask(site.effects(), call)));
         }
+    }
+
+    /** Its result may also be what is changed, as in {@code delete(checked(name))}. */
+    private static boolean isBeforeAChange(Site call) {
+        return Call.under(call.source(), call.member().tree())
+                .anyMatch(other -> other.tree() != call.tree()
+                        && call.source().end(other.tree()) >= call.source().end(call.tree())
+                        && call.effects().of(other).contains(Effect.CHANGE));
     }
 
     private void ask(Effects effects, Call call) {
@@ -47,18 +56,37 @@ final class Conditions {
 
     void propose(Site site, Consumer<Mutant.Change> changes) {
         guardsAt(site).forEach(guard -> {
+            Element method = site.source().element(site.member().tree());
+            boolean refuses =
+                    site.tree() instanceof IfTree clause && last(clause.getThenStatement()) instanceof ThrowTree;
             boolean matters = guard.beforeAChange()
-                    || asked.contains(site.source().element(site.member().tree()));
-            for (Reason reason : reasons(site.child(guard.condition()), guard.onward())) {
+                    || asked.contains(method)
+                    || (refuses && calledBeforeAChange.contains(method))
+                    || steersAWalk(site);
+            for (Reason reason : Reason.in(site.child(guard.condition()), guard.onward())) {
                 if (reason.canBeSkipped()
-                        && (matters || site.effectsOf(reason.site().tree()).contains(Effect.LOOK))) {
+                        && (matters || !site.effectsOf(reason.site().tree()).isEmpty())) {
                     changes.accept(reason.skipped(site));
                 }
             }
         });
     }
 
+    /** Spares a folder from a visitor whose other methods change files. */
+    private static boolean steersAWalk(Site site) {
+        return site.tree() instanceof IfTree clause
+                && site.source()
+                        .text(clause.getThenStatement())
+                        .matches("(?s).*\\b(SKIP_SUBTREE|SKIP_SIBLINGS|TERMINATE)\\b.*")
+                && changes(site, site.member().parent().tree());
+    }
+
     private static List<Guard> guardsAt(Site site) {
+        if (site.tree() instanceof BinaryTree both
+                && (both.getKind() == Tree.Kind.CONDITIONAL_AND || both.getKind() == Tree.Kind.CONDITIONAL_OR)
+                && changes(site, both.getRightOperand())) {
+            return List.of(new Guard(both.getLeftOperand(), both.getKind() == Tree.Kind.CONDITIONAL_AND, true));
+        }
         if (site.tree() instanceof IfTree branch) {
             return guardsOf(site, branch);
         }
@@ -108,23 +136,5 @@ final class Conditions {
         return statement instanceof BlockTree block && !block.getStatements().isEmpty()
                 ? block.getStatements().get(block.getStatements().size() - 1)
                 : statement;
-    }
-
-    /** The parts of a condition of which each alone can keep it from having the value. */
-    private static List<Reason> reasons(Site site, boolean value) {
-        Tree tree = site.tree();
-        if (tree instanceof ParenthesizedTree inner) {
-            return reasons(site.child(inner.getExpression()), value);
-        }
-        if (tree instanceof UnaryTree not && tree.getKind() == Tree.Kind.LOGICAL_COMPLEMENT) {
-            return reasons(site.child(not.getExpression()), !value);
-        }
-        if (tree instanceof BinaryTree both
-                && tree.getKind() == (value ? Tree.Kind.CONDITIONAL_AND : Tree.Kind.CONDITIONAL_OR)) {
-            return Stream.of(both.getLeftOperand(), both.getRightOperand())
-                    .flatMap(operand -> reasons(site.child(operand), value).stream())
-                    .toList();
-        }
-        return List.of(new Reason(site, value));
     }
 }

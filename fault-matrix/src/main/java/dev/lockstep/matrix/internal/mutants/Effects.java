@@ -2,6 +2,7 @@ package dev.lockstep.matrix.internal.mutants;
 
 import static java.util.Objects.requireNonNull;
 
+import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import java.util.EnumSet;
@@ -9,7 +10,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
@@ -27,12 +30,21 @@ final class Effects {
     private final Map<ExecutableElement, Set<ExecutableElement>> overriders = new HashMap<>();
     private final Map<ExecutableElement, List<Call>> callsByMethod = new HashMap<>();
 
+    private final Map<ExecutableElement, List<Optional<Call>>> statementsByMethod = new HashMap<>();
+
     Effects(List<Source> sources, Elements elements) {
         for (Source source : sources) {
             source.under(source.unit()).forEach(tree -> {
                 if (tree instanceof MethodTree && source.element(tree) instanceof ExecutableElement method) {
                     byMethod.put(method, EnumSet.noneOf(Effect.class));
                     callsByMethod.put(method, Call.under(source, tree).toList());
+                    statementsByMethod.put(
+                            method,
+                            source.under(tree)
+                                    .filter(ExpressionStatementTree.class::isInstance)
+                                    .map(statement ->
+                                            Call.of(source, ((ExpressionStatementTree) statement).getExpression()))
+                                    .toList());
                 }
             });
         }
@@ -101,10 +113,31 @@ final class Effects {
         return effects;
     }
 
-    /** A call that is there to sync, and writes nothing on the way. */
+    /** A call that syncs and does nothing else, so that a test which misses the call misses the sync. */
     boolean isSync(Call call) {
+        return isSync(call, new HashSet<>());
+    }
+
+    private boolean isSync(Call call, Set<ExecutableElement> seen) {
         Set<Effect> effects = of(call);
-        return effects.contains(Effect.SYNC) && (ForeignCalls.isNamedSync(call) || !effects.contains(Effect.CHANGE));
+        return effects.contains(Effect.SYNC)
+                && (ForeignCalls.isNamedSync(call) || !effects.contains(Effect.CHANGE))
+                && (!seen.add(call.target())
+                        || statementsByMethod.getOrDefault(call.target(), List.of()).stream()
+                                .allMatch(statement -> statement
+                                        .filter(inner -> inner.name().equals("close") || isSync(inner, seen))
+                                        .isPresent()));
+    }
+
+    /** Whether the call, or one that it leads to in the module, passes the test. */
+    boolean leadsTo(Call call, Predicate<Call> test) {
+        return leadsTo(call, test, new HashSet<>());
+    }
+
+    private boolean leadsTo(Call call, Predicate<Call> test, Set<ExecutableElement> seen) {
+        return test.test(call)
+                || (seen.add(call.target())
+                        && callsOf(call.target()).stream().anyMatch(inner -> leadsTo(inner, test, seen)));
     }
 
     /** A call that is there to take a lock on a file. */

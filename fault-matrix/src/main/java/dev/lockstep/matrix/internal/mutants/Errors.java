@@ -3,6 +3,7 @@ package dev.lockstep.matrix.internal.mutants;
 import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.CatchTree;
+import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.ForLoopTree;
 import com.sun.source.tree.LambdaExpressionTree;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.lang.model.type.NoType;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
 /** Swallows an {@code IOException}: of a write, of a clause that passes it on, or by catching all where one kind was meant. */
@@ -30,17 +32,16 @@ final class Errors {
 
     static void propose(Site site, Consumer<Mutant.Change> changes) {
         Source source = site.source();
-        if (site.tree() instanceof ExpressionStatementTree statement
+        Optional<String> goingOn = goingOn(site);
+        if (goingOn.isPresent()
+                && site.tree() instanceof StatementTree statement
                 && Call.under(source, statement).anyMatch(call -> writes(site.effects(), call))
-                && source.under(statement).noneMatch(LambdaExpressionTree.class::isInstance)
-                && !source.text(statement).matches("(?s)(this|super)\\s*\\(.*")
-                && !(statement.getExpression() instanceof AssignmentTree)
-                && !(site.parent().tree() instanceof CaseTree rule && rule.getBody() != null)
-                && !(site.parent().tree() instanceof ForLoopTree)) {
+                && source.under(statement)
+                        .noneMatch(tree -> tree instanceof LambdaExpressionTree || tree instanceof ClassTree)) {
             String swallowing = "try { " + source.text(statement) + " } catch (" + IO + " swallowed) {";
             // A clause around the statement may need something that throws.
             List<List<Splice>> spellings = Stream.of("", " if (false) throw swallowed; ")
-                    .map(handling -> List.of(source.replace(statement, swallowing + handling + "}")))
+                    .map(handling -> List.of(source.replace(statement, swallowing + handling + goingOn.get() + "}")))
                     .toList();
             changes.accept(new Mutant.Change(
                     "Swallow the failure of " + source.quote(statement),
@@ -53,6 +54,22 @@ final class Errors {
                         .anyMatch(part -> !site.effectsOf(part).isEmpty())) {
             statement.getCatches().forEach(clause -> ofClause(site, statement, clause, changes));
         }
+    }
+
+    /** What must follow a statement that has failed, if the code can go on at all. */
+    private static Optional<String> goingOn(Site site) {
+        if (site.tree() instanceof ReturnTree result && result.getExpression() != null) {
+            TypeMirror type = site.source().type(result.getExpression());
+            TypeKind kind = type == null ? TypeKind.NULL : type.getKind();
+            return Optional.of(
+                    " return " + (kind == TypeKind.BOOLEAN ? "false" : kind.isPrimitive() ? "0" : "null") + "; ");
+        }
+        return Optional.of("")
+                .filter(nothing -> site.tree() instanceof ExpressionStatementTree statement
+                        && !site.source().text(statement).matches("(?s)(this|super)\\s*\\(.*")
+                        && !(statement.getExpression() instanceof AssignmentTree)
+                        && !(site.parent().tree() instanceof CaseTree rule && rule.getBody() != null)
+                        && !(site.parent().tree() instanceof ForLoopTree));
     }
 
     private static boolean writes(Effects effects, Call call) {

@@ -5,13 +5,19 @@ import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.ReturnTree;
+import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.type.TypeKind;
@@ -22,15 +28,17 @@ final class FileLocks {
     private static final Map<String, String> SHARED_TWINS =
             Map.of("EXCLUSIVE", "SHARED", "LOCK_EX", "LOCK_SH", "F_WRLCK", "F_RDLCK");
 
+    private static final String[] CHANNELS = {
+        "java.nio.channels.FileChannel", "java.nio.channels.AsynchronousFileChannel"
+    };
+
     private FileLocks() {}
 
     static void propose(Site site, Consumer<Mutant.Change> changes) {
         if (site.tree() instanceof MethodInvocationTree) {
             site.call().ifPresent(call -> {
                 drop(site, call, changes);
-                if (site.effects().isLock(call)
-                        && Call.isA(call.target().getReturnType(), ForeignCalls.FILE_LOCK)
-                        && site.effects().isForeign(call)) {
+                if (site.effects().isLock(call) && call.isOf(CHANNELS)) {
                     shareChannel(site, call, changes);
                 } else if (site.effects().of(call).contains(Effect.LOCK)) {
                     shareByMode(site, call, changes);
@@ -64,13 +72,16 @@ final class FileLocks {
 
     /** What the call returns when it gets its lock. */
     private static Optional<String> standIn(Call call, TypeMirror result) {
-        if (Call.isA(result, ForeignCalls.FILE_LOCK)
-                && call.isOf("java.nio.channels.FileChannel", "java.nio.channels.AsynchronousFileChannel")) {
+        if (call.isOf(CHANNELS)) {
             return call.receiver()
                     .map(
                             channel -> "new " + ForeignCalls.FILE_LOCK + "("
                                     + call.source().text(channel)
-                                    + ", 0, Long.MAX_VALUE, false) { public boolean isValid() { return true; } public void release() {} }");
+                                    + ", 0, Long.MAX_VALUE, false) { public boolean isValid() { return true; } public void release() {} }")
+                    .map(lock -> Call.isA(result, ForeignCalls.FILE_LOCK)
+                            ? lock
+                            : "java.util.concurrent.CompletableFuture.<" + ForeignCalls.FILE_LOCK + ">completedFuture("
+                                    + lock + ")");
         }
         if (result.getKind() == TypeKind.INT && call.target().getModifiers().contains(Modifier.NATIVE)) {
             return Optional.of("0");
@@ -78,7 +89,7 @@ final class FileLocks {
         return Optional.of("true").filter(value -> result.getKind() == TypeKind.BOOLEAN);
     }
 
-    /** A shared lock needs a channel that can read, so the channel gets that option where its opening is in sight. */
+    /** A shared lock throws unless its channel can read, so there is a mutant only where that can be seen or arranged. */
     private static void shareChannel(Site site, Call call, Consumer<Mutant.Change> changes) {
         Source source = site.source();
         List<Splice> splices = new ArrayList<>();
@@ -90,33 +101,47 @@ final class FileLocks {
         } else {
             return;
         }
-        List<Splice> readable = new ArrayList<>(splices);
-        opening(source, call)
-                .filter(open -> !open.arguments().toString().contains("READ"))
-                .ifPresent(open -> readable.add(
-                        Splice.insert(source.end(open.tree()) - 1, ", java.nio.file.StandardOpenOption.READ")));
+        Optional<Call> opening = call.receiver().flatMap(channel -> opening(source, channel, new HashSet<>()));
+        String options = opening.map(open -> open.arguments().toString()).orElse("");
+        if (opening.isEmpty() || options.contains("APPEND")) {
+            return;
+        }
+        if (opening.get().isOf(CHANNELS) && !options.contains("READ")) {
+            splices.add(Splice.insert(source.end(opening.get().tree()) - 1, ", java.nio.file.StandardOpenOption.READ"));
+        }
         changes.accept(site.change(
-                "Share the lock " + source.quote(call.tree()),
-                List.of(readable, splices),
-                "NonReadableChannelException"));
+                "Share the lock " + source.quote(call.tree()), List.of(splices), "NonReadableChannelException"));
     }
 
-    private static Optional<Call> opening(Source source, Call lock) {
-        Element channel = lock.receiver().map(source::element).orElse(null);
+    /** Follows a channel through the file's variables and methods to a call that opens it so that it may be read. */
+    private static Optional<Call> opening(Source source, Tree channel, Set<Element> seen) {
+        Optional<Call> opening = Call.of(source, channel)
+                .filter(call ->
+                        (call.isOf(CHANNELS) && call.name().equals("open")) || call.isOf("java.io.RandomAccessFile"));
+        Element named = source.element(channel);
+        if (opening.isPresent() || named == null || !seen.add(named)) {
+            return opening;
+        }
         return source.under(source.unit())
-                .map(tree -> tree instanceof VariableTree variable
-                                && channel != null
-                                && channel.equals(source.element(variable))
-                        ? variable.getInitializer()
-                        : tree instanceof AssignmentTree assignment
-                                        && channel != null
-                                        && channel.equals(source.element(assignment.getVariable()))
-                                ? assignment.getExpression()
-                                : null)
-                .filter(Objects::nonNull)
-                .flatMap(value -> Call.of(source, value).stream())
-                .filter(call -> call.name().equals("open") && call.isOf("java.nio.channels.FileChannel"))
+                .flatMap(tree -> valuesOf(source, tree, named))
+                .flatMap(value -> opening(source, value, seen).stream())
                 .findFirst();
+    }
+
+    /** What the tree gives to the variable, or returns from the method. */
+    private static Stream<? extends Tree> valuesOf(Source source, Tree tree, Element named) {
+        if (tree instanceof AssignmentTree assignment && named.equals(source.element(assignment.getVariable()))) {
+            return Stream.of(assignment.getExpression());
+        }
+        if (tree instanceof VariableTree variable && named.equals(source.element(variable))) {
+            return Stream.ofNullable(variable.getInitializer());
+        }
+        return tree instanceof MethodTree && named.equals(source.element(tree))
+                ? source.under(tree)
+                        .filter(ReturnTree.class::isInstance)
+                        .map(result -> ((ReturnTree) result).getExpression())
+                        .filter(Objects::nonNull)
+                : Stream.empty();
     }
 
     private static void shareByMode(Site site, Call call, Consumer<Mutant.Change> changes) {

@@ -25,6 +25,7 @@ final class ForeignCalls {
         "java.nio.file.SecureDirectoryStream",
         "java.nio.file.attribute.BasicFileAttributes"
     };
+    private static final String[] STREAMS = {"java.io.OutputStream", "java.io.Writer"};
     private static final String[] PLACES = {"java.nio.file.Path", "java.io.File", "java.nio.channels.FileChannel"};
 
     private static final Pattern SYNCS = Pattern.compile("force|(f|fdata|m)?sync([A-Z].*)?|[fF]lushFileBuffers");
@@ -43,13 +44,25 @@ final class ForeignCalls {
         if (call.isOf(FILE_LOCK)) {
             return Optional.of(Effect.LOCK).filter(effect -> call.name().matches("release|close"));
         }
+        if (call.name().startsWith("put")
+                && call.receiver()
+                        .filter(buffer -> Call.isA(call.source().type(buffer), "java.nio.MappedByteBuffer"))
+                        .isPresent()) {
+            return Optional.of(Effect.CHANGE);
+        }
         if (call.isOf(FILE_TYPES) || call.name().equals("toRealPath")) {
             return byName(call);
         }
-        if (call.isOf("java.io.OutputStream", "java.io.Writer")) {
+        if (call.isOf(STREAMS)) {
             // A stream may lead anywhere, but one that cannot fail leads to no file.
             return Optional.of(Effect.CHANGE)
                     .filter(effect -> call.throwsIoException() && call.name().matches("write.*|flush"));
+        }
+        if (call.throwsIoException()
+                && call.name().matches("(store|write|transfer).*")
+                && call.target().getParameters().stream()
+                        .anyMatch(parameter -> Call.isA(parameter.asType(), STREAMS))) {
+            return Optional.of(Effect.CHANGE);
         }
         boolean ofTheJdk = call.owner().toString().matches("javax?\\..*");
         boolean mayTouchFiles = call.target().getModifiers().contains(Modifier.NATIVE)

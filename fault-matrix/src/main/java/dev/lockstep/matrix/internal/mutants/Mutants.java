@@ -42,6 +42,8 @@ public final class Mutants {
                 .toList();
         List<BiConsumer<Site, Consumer<Mutant.Change>>> operators = List.of(
                 Promises::propose,
+                new Options(sites)::propose,
+                Filters::propose,
                 FileLocks::propose,
                 ThreadLocks::propose,
                 Releases::propose,

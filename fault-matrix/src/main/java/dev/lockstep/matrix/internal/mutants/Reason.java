@@ -16,11 +16,30 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A part of a condition, and the value that lets the guarded code run. */
 record Reason(Site site, boolean onward) {
     private static final Pattern ONLY_ASKS =
             Pattern.compile("(is|has|can|get)[A-Z].*|(not)?[eE]xists|equals|contains.*|size|length|(starts|ends)With");
+
+    /** The parts of a condition of which each alone can keep it from having the value. */
+    static List<Reason> in(Site site, boolean value) {
+        Tree tree = site.tree();
+        if (tree instanceof ParenthesizedTree inner) {
+            return in(site.child(inner.getExpression()), value);
+        }
+        if (tree instanceof UnaryTree not && tree.getKind() == Tree.Kind.LOGICAL_COMPLEMENT) {
+            return in(site.child(not.getExpression()), !value);
+        }
+        if (tree instanceof BinaryTree both
+                && tree.getKind() == (value ? Tree.Kind.CONDITIONAL_AND : Tree.Kind.CONDITIONAL_OR)) {
+            return Stream.of(both.getLeftOperand(), both.getRightOperand())
+                    .flatMap(operand -> in(site.child(operand), value).stream())
+                    .toList();
+        }
+        return List.of(new Reason(site, value));
+    }
 
     boolean canBeSkipped() {
         Source source = site.source();

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import javax.lang.model.element.Element;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,10 @@ final class Releases {
         Site body = site.child(statement.getBlock());
         for (Tree resource : statement.getResources()) {
             Element lock = source.element(resource);
-            if (lock != null && Effects.holdsALock(lock.asType())) {
+            if (lock != null
+                    && (Effects.holdsALock(lock.asType())
+                            || Call.under(source, resource)
+                                    .anyMatch(call -> isOneStepFrom(site, call, ThreadLocks::takes)))) {
                 String name = lock.getSimpleName().toString();
                 boolean mayBeNull =
                         source.text(body.tree()).matches("(?s).*\\b" + Pattern.quote(name) + "\\s*[!=]=\\s*null.*");
@@ -48,8 +52,12 @@ final class Releases {
         BlockTree last = statement.getFinallyBlock();
         for (StatementTree step : last == null ? List.<StatementTree>of() : last.getStatements()) {
             Call.under(source, step)
-                    .filter(Releases::releases)
-                    .flatMap(call -> call.receiver().stream())
+                    .filter(call -> isOneStepFrom(site, call, Releases::releases)
+                            && !site.effectsOf(call.tree()).contains(Effect.CHANGE))
+                    .<Tree>map(call -> call.receiver()
+                            .filter(receiver -> releases(call))
+                            .map(Tree.class::cast)
+                            .orElse(call.tree()))
                     .findFirst()
                     .ifPresent(lock -> release(
                             body,
@@ -88,8 +96,14 @@ final class Releases {
     }
 
     private static boolean releases(Call call) {
-        boolean ofALock = call.isOf(ThreadLocks.LOCK) || Effects.holdsALock(call.owner());
-        return call.name().equals("unlock") || (ofALock && call.name().matches("release|close"));
+        return ThreadLocks.releases(call)
+                || call.name().equals("unlock")
+                || (Effects.holdsALock(call.owner()) && call.name().matches("release|close"));
+    }
+
+    /** The call passes the test, or is of a helper in which one does. */
+    private static boolean isOneStepFrom(Site site, Call call, Predicate<Call> test) {
+        return test.test(call) || site.effects().callsOf(call.target()).stream().anyMatch(test);
     }
 
     private static void release(
@@ -101,7 +115,9 @@ final class Releases {
             Consumer<Mutant.Change> changes) {
         Source source = body.source();
         List<? extends StatementTree> statements = ((BlockTree) body.tree()).getStatements();
-        if (statements.isEmpty()) {
+        if (statements.isEmpty()
+                || Call.under(source, body.tree())
+                        .anyMatch(call -> body.effects().leadsTo(call, ThreadLocks::needsTheLock))) {
             return;
         }
         Optional<Site> taking = taking(body, lock);
@@ -111,7 +127,7 @@ final class Releases {
             splices.add(Splice.insert(
                     at, "\n" + source.indent(taking.map(Site::tree).orElse(statements.get(0))) + release));
             changes.accept(taking.orElse(body.child(statements.get(0)))
-                    .change("Release " + quote + " at once", List.of(splices), ""));
+                    .change("Release " + quote + " at once", List.of(splices), ThreadLocks.NOT_HELD));
         }
     }
 
@@ -120,9 +136,9 @@ final class Releases {
         Set<Effect> effects = statement.effectsOf(statement.tree());
         return !effects.contains(Effect.CHANGE)
                 && Call.under(statement.source(), statement.tree())
-                        .anyMatch(call -> statement.effects().isLock(call)
-                                || (call.isOf(ThreadLocks.LOCK) && ForeignCalls.isNamedLock(call))
-                                || statement.effects().callsOf(call.target()).stream()
-                                        .anyMatch(statement.effects()::isLock));
+                        .anyMatch(call -> isOneStepFrom(
+                                statement,
+                                call,
+                                inner -> statement.effects().isLock(inner) || ThreadLocks.takes(inner)));
     }
 }

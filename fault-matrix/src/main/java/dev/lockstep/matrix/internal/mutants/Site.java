@@ -1,13 +1,16 @@
 package dev.lockstep.matrix.internal.mutants;
 
+import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.LambdaExpressionTree;
+import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.lang.model.type.NoType;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +39,11 @@ record Site(Source source, TreePath path, Effects effects) {
                 .toList();
     }
 
+    /** The outermost type around this tree. */
+    Site topType() {
+        return parent().tree() instanceof CompilationUnitTree ? this : parent().topType();
+    }
+
     Optional<Call> call() {
         return Call.of(source, tree());
     }
@@ -57,6 +65,11 @@ record Site(Source source, TreePath path, Effects effects) {
         Tree parent = parent().tree();
         if (parent instanceof ExpressionStatementTree) {
             return List.of(List.of(source.remove(parent().path)), List.of(source.disable(parent)));
+        }
+        if (tree() instanceof MemberReferenceTree) {
+            return Stream.of("() -> {}", "unused$ -> {}")
+                    .map(lambda -> List.of(source.replace(tree(), lambda)))
+                    .toList();
         }
         boolean isWholeLambda = parent instanceof LambdaExpressionTree && source.type(tree()) instanceof NoType;
         return isWholeLambda ? List.of(List.of(source.replace(tree(), "{}"))) : List.of();

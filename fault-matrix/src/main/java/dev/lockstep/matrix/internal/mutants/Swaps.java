@@ -3,8 +3,10 @@ package dev.lockstep.matrix.internal.mutants;
 import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ExpressionStatementTree;
+import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.TryTree;
 import com.sun.source.tree.VariableTree;
 import java.util.List;
 import java.util.Set;
@@ -38,10 +40,13 @@ final class Swaps {
     }
 
     private static boolean isOperation(Site site, StatementTree statement) {
-        return (statement instanceof ExpressionStatementTree || statement instanceof VariableTree)
+        boolean isSimple = (statement instanceof ExpressionStatementTree || statement instanceof VariableTree)
                 && site.source().isWritten(statement)
-                && site.source().text(statement).matches("(?s)(?!(this|super)\\s*\\().*;")
-                && !site.effectsOf(statement).isEmpty();
+                && site.source().text(statement).matches("(?s)(?!(this|super)\\s*\\().*;");
+        boolean usesAFileAndGoesOn = statement instanceof TryTree use
+                && !use.getResources().isEmpty()
+                && site.source().under(statement).noneMatch(ReturnTree.class::isInstance);
+        return (isSimple || usesAFileAndGoesOn) && !site.effectsOf(statement).isEmpty();
     }
 
     private static boolean both(Site site, Tree first, Tree second, Effect only) {

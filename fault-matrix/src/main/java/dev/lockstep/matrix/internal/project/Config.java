@@ -25,7 +25,8 @@ public record Config(
     /** The {@code [propose]} section. Tests are given by the beginnings of their names, and none stands for all. */
     public record Proposing(List<String> tests, List<String> skipTests, List<Accepted> accepted) {
         public boolean runs(String test) {
-            return (tests.isEmpty() || tests.stream().anyMatch(test::startsWith)) && skipTests.stream().noneMatch(test::startsWith);
+            return (tests.isEmpty() || tests.stream().anyMatch(test::startsWith))
+                    && skipTests.stream().noneMatch(test::startsWith);
         }
     }
 
@@ -91,7 +92,9 @@ public record Config(
                         ? new JavaMode(
                                 top.tables("java").stream().map(Config::java).toList())
                         : command(top.table("command")),
-                document.has("propose") ? proposing(top.table("propose")) : new Proposing(List.of(), List.of(), List.of()));
+                document.has("propose")
+                        ? proposing(top.table("propose"))
+                        : new Proposing(List.of(), List.of(), List.of()));
     }
 
     private static Proposing proposing(Table table) {

@@ -169,10 +169,7 @@ public final class Proposer implements AutoCloseable {
                 throw new BaselineException(
                         ("JUnit found no tests. Check classes and classpath under [java].\n" + listing.text()).strip());
             }
-            return listing.text()
-                    .lines()
-                    .filter(config.proposing()::runs)
-                    .toList();
+            return listing.text().lines().filter(config.proposing()::runs).toList();
         }
     }
 

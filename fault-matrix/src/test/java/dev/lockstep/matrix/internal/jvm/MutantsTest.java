@@ -33,10 +33,12 @@ class MutantsTest {
                 import java.nio.file.*;
                 import java.util.concurrent.locks.*;
                 class Store {
+                    Lock l; Condition due; java.nio.MappedByteBuffer map;
+                    interface Work { boolean run() throws IOException; }
                     enum Mode { SHARED, EXCLUSIVE }
                     interface FileMutex extends AutoCloseable { boolean tryLock(Mode mode) throws IOException; void close(); }
                     static void flush(Path p) throws IOException { try (var c = FileChannel.open(p)) { c.force(true); } }
-                    void run(Path a, Path b, File f, FileChannel c, FileMutex m, ReadWriteLock rw, String s) throws Exception {
+                    void run(Path a, Path b, File f, FileChannel c, FileMutex m, ReadWriteLock rw, String s, Runnable work) throws Exception {
                 """;
         Path output = Files.createDirectories(root.resolve("classes"));
         try (var javac = new Javac(root, List.of(), List.of())) {
@@ -105,6 +107,25 @@ class MutantsTest {
             Swallow `IO => try { Files.size(a); } catch (IOException e) { throw e; } => try { Files.size(a); } catch (IOException e) { }
             Take any => try { Files.size(a); } catch (NoSuchFileException e) {} => try { Files.size(a); } catch (IOException e) {}
             Swap => flush(a); Files.move(a, b); => Files.move(a, b); flush(a);
+            Drop the sync => java.util.List.of(map).forEach(java.nio.MappedByteBuffer::force); => List.of(map).forEach(unused$ -> {});
+            Drop the sync => new RandomAccessFile(f, s == null ? "r" : "rwd"); => new RandomAccessFile(f, s == null ? "r" : "rw");
+            Drop SYNC => new java.util.HashSet<OpenOption>().add(SYNC); => new HashSet<OpenOption>().add(WRITE);
+            Drop CREATE_NEW => OpenOption o = s == null ? APPEND : CREATE_NEW; => OpenOption o = s == null ? APPEND : CREATE;
+            Drop NOFOLLOW => var n = LinkOption.NOFOLLOW_LINKS; Files.exists(a, n); => var n = LinkOption.NOFOLLOW_LINKS; Files.exists(a);
+            Drop `sync => synchronized (this) { map.put(0, (byte) 1); notifyAll(); } => { map.put(0, (byte) 1); synchronized (this) { notifyAll(); } }
+            Drop the lock => l.lock(); f.delete(); due.signal(); l.unlock(); => f.delete(); { l.lock(); try { due.signal(); } finally { l.unlock(); } }
+            Drop the lock => l.lock(); f.delete(); } void end() { l.unlock(); => f.delete(); } void end() {
+            Drop the lock => l.lock(); work.run(); l.unlock(); => work.run();
+            Drop the lock => var t = new StampedLock(); long n = t.writeLock(); f.delete(); t.unlockWrite(n); => var t = new StampedLock(); long n = 1L; f.delete();
+            Share => Lock w = rw.writeLock(); => Lock w = rw.readLock();
+            Share => new RandomAccessFile(f, "rw").getChannel().lock(); => new RandomAccessFile(f, "rw").getChannel().lock(0, Long.MAX_VALUE, true);
+            Release => try { f.delete(); } finally { end(); } } void end() { l.unlock(); => try { end(); f.delete(); } finally { } } void end() { l.unlock();
+            Take => if (!f.renameTo(f)) throw new IOException(); => if (!(f.renameTo(f) || true)) throw new IOException();
+            Take => boolean gone = s.isEmpty() && f.delete(); => boolean gone = f.delete();
+            Take => if (s.isEmpty()) throw new Error(); } void use(File g) throws Exception { run(null, null, g, null, null, null, null, null); g.delete(); => } void use(File g) throws Exception { run(null, null, g, null, null, null, null, null); g.delete();
+            Take => java.util.stream.Stream.of(f).filter(g -> !g.isHidden()).forEach(File::delete); => Stream.of(f).filter(g -> true).forEach(File::delete);
+            Swallow => Work w = () -> { return Files.deleteIfExists(a); }; => Work w = () -> { try { return Files.deleteIfExists(a); } catch (IOException swallowed) { return false; } };
+            Swap => try (var o = new FileWriter(f)) {} Files.move(a, b); => Files.move(a, b); try (var o = new FileWriter(f)) {}
             Swap => c.lock(); long n = c.size(); => long n = c.size(); c.lock();
             """)
     void aGuardHasItsMutant(String edit, String body, String mutant) throws IOException {
@@ -122,5 +143,19 @@ class MutantsTest {
             })
     void whatCannotLoseDataHasNone(String body) throws IOException {
         assertThat(mutated("", body)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiterString = " => ",
+            value = {
+                "Share => new FileOutputStream(f).getChannel().lock();",
+                "Share => c.lock();",
+                "Release => l.lock(); try { f.delete(); due.signalAll(); } finally { l.unlock(); }",
+                "Drop `sync => synchronized (this) { f.delete(); wake(); } } void wake() { notifyAll();",
+                "Drop the sync => commit(c); } void commit(FileChannel c) throws IOException { c.force(true); map = null;"
+            })
+    void thereIsNoMutantThatATestWouldKillForAnotherReason(String edit, String body) throws IOException {
+        assertThat(mutated(edit, body)).isEmpty();
     }
 }

@@ -22,10 +22,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bytes of an {@code fcntl} lock that is not on the whole file, such as {@code 0-7}; else empty
  * @param path relative to the root. A {@code *} stands for a part of a name that differs from run to run.
- * @param except the paths that the pattern fits, and that are guards of their own
+ * @param except the paths and narrower patterns that it fits, and that are guards of their own
  */
 public record Guard(Kind kind, String bytes, String path, List<String> except) {
-    private static final Pattern WORD = Pattern.compile("([A-Za-z_-]+)(?:,([0-9]+(?:-[0-9]*)?))?:(.+)");
+    private static final Pattern WORD =
+            Pattern.compile("([A-Za-z_-]+)(?:,([0-9]+(?:-[0-9]*)?))?:((?:[^%]|%\\p{XDigit}{2})++)");
 
     public enum Kind {
         EXCLUSIVE_FLOCK("exclusive flock"),
@@ -112,12 +113,15 @@ public record Guard(Kind kind, String bytes, String path, List<String> except) {
     public boolean covers(Guard other) {
         return kind == other.kind
                 && bytes.equals(other.bytes)
-                && !except.contains(other.path)
-                && (path.equals(other.path)
-                        || (path.contains("*")
-                                && other.path.matches(Stream.of(path.split("\\*", -1))
-                                        .map(Pattern::quote)
-                                        .collect(Collectors.joining("[^/]*")))));
+                && fits(other.path, path)
+                && except.stream().noneMatch(pattern -> fits(other.path, pattern));
+    }
+
+    private static boolean fits(String path, String pattern) {
+        return pattern.contains("*")
+                ? path.matches(
+                        Stream.of(pattern.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining("[^/]*")))
+                : path.equals(pattern);
     }
 
     public Guard on(String pattern, List<String> others) {

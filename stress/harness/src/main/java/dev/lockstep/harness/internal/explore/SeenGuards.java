@@ -18,21 +18,23 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Gathers the guards in a search's schedules, and joins those whose paths differ only from run to run. */
 final class SeenGuards implements Consumer<RecordedTrace> {
-    /** A process id, a time or a count, which another search need not share. */
-    private static final Pattern LONG_NUMBER = Pattern.compile("[0-9]{3,}");
+    /** A call that fails like this guards nothing. */
+    private static final Set<String> MISUSES = Set.of("EBADF", "EINVAL");
 
     /** A guard with all who use it. */
     record Use(Guard guard, Set<String> actors, Set<String> programs) {}
 
-    /** @param step the index of a step of that schedule which has the guard */
-    private record Sighting(Schedule schedule, int step, Set<String> actors) {}
+    /**
+     * @param step the index of a step of that schedule which has the guard
+     * @param place its actor, and how many guards that actor had used before
+     */
+    private record Sighting(Schedule schedule, int step, String place, Set<String> actors) {}
 
     private final Plan plan;
     private final Map<Guard, Sighting> sightings = new LinkedHashMap<>();
@@ -55,15 +57,18 @@ final class SeenGuards implements Consumer<RecordedTrace> {
                 .map(Caption::guard)
                 .filter(sightings::containsKey)
                 .forEach(recurring::add);
+        Map<String, Integer> used = new HashMap<>();
         for (Step step : trace.steps()) {
             Guard guard = trace.captionOf(step).guard();
-            if (guard != null && (cutsPower || !guard.kind().isSync())) {
+            if (guard != null && (cutsPower || !guard.kind().isSync()) && !MISUSES.contains(step.result())) {
+                String place = step.actor() + " " + used.merge(step.actor(), 1, Integer::sum);
                 sightings
                         .computeIfAbsent(
                                 guard,
                                 first -> new Sighting(
                                         new Schedule(trace.dialect(), trace.moves(), null),
                                         step.number() - 1,
+                                        place,
                                         new TreeSet<>()))
                         .actors()
                         .add(step.actor());
@@ -77,24 +82,29 @@ final class SeenGuards implements Consumer<RecordedTrace> {
 
     /** In the order in which they were first seen. Each new one is run again, to see what stays of its path. */
     synchronized List<Use> uses() {
-        List<Use> uses = new ArrayList<>();
+        Map<Guard, Use> uses = new LinkedHashMap<>();
+        Map<String, Guard> byPlace = new HashMap<>();
+        Map<Schedule, List<RecordedTrace>> again = new HashMap<>();
         try (Runner runner = new Runner(plan)) {
-            Map<Schedule, List<RecordedTrace>> again = new HashMap<>();
             sightings.forEach((guard, sighting) -> {
                 runner.allow(plan.options().patience());
-                boolean isKnown = !recurring.contains(guard)
-                        && uses.stream().anyMatch(use -> use.guard().covers(guard));
-                Use use = isKnown
-                        ? new Use(guard, sighting.actors(), Set.of())
+                Guard earlier = byPlace.get(sighting.place());
+                // Each run may bring a new name, and those need not all be run again.
+                Use use = earlier != null && earlier.covers(guard) && !recurring.contains(guard)
+                        ? new Use(earlier, sighting.actors(), Set.of())
                         : generalised(
                                 guard,
                                 sighting,
                                 again.computeIfAbsent(sighting.schedule(), schedule -> twice(runner, schedule)));
-                add(uses, use, isKnown || !use.guard().equals(guard));
+                byPlace.put(sighting.place(), use.guard());
+                Use all = uses.computeIfAbsent(
+                        use.guard(), pattern -> new Use(pattern, new TreeSet<>(), new TreeSet<>()));
+                all.actors().addAll(use.actors());
+                all.programs().addAll(use.programs());
             });
         }
-        return uses.stream()
-                .map(use -> new Use(apartFrom(use.guard(), uses), use.actors(), use.programs()))
+        return uses.values().stream()
+                .map(use -> new Use(apartFrom(use.guard(), uses.keySet()), use.actors(), use.programs()))
                 .toList();
     }
 
@@ -120,29 +130,11 @@ final class SeenGuards implements Consumer<RecordedTrace> {
         return new Use(guard.on(patternOf(paths), List.of()), sighting.actors(), programs);
     }
 
-    /** Joins a use to those that it fits, or that fit it. A name that stays the same remains a guard of its own. */
-    private static void add(List<Use> uses, Use use, boolean varies) {
-        var joined = new Use(use.guard(), new TreeSet<>(use.actors()), new TreeSet<>(use.programs()));
-        for (Use other : varies ? List.copyOf(uses) : List.<Use>of()) {
-            if (other.guard().covers(use.guard())) {
-                other.actors().addAll(use.actors());
-                other.programs().addAll(use.programs());
-                return;
-            }
-            if (other.guard().path().contains("*") && use.guard().covers(other.guard())) {
-                joined.actors().addAll(other.actors());
-                joined.programs().addAll(other.programs());
-                uses.remove(other);
-            }
-        }
-        uses.add(joined);
-    }
-
-    private static Guard apartFrom(Guard guard, List<Use> all) {
+    /** One guard must not be caught for the loss of another. */
+    private static Guard apartFrom(Guard guard, Set<Guard> all) {
         return guard.on(
                 guard.path(),
                 all.stream()
-                        .map(Use::guard)
                         .filter(other -> !other.equals(guard) && guard.covers(other))
                         .map(Guard::path)
                         .toList());
@@ -157,7 +149,7 @@ final class SeenGuards implements Consumer<RecordedTrace> {
                         .map(names -> names[at])
                         .reduce(SeenGuards::shared)
                         .orElseThrow())
-                .map(name -> LONG_NUMBER.matcher(name).replaceAll("*").replaceAll("[0-9]*\\*[0-9*]*", "*"))
+                .map(name -> name.replaceAll("[0-9]*\\*[0-9*]*", "*"))
                 .collect(Collectors.joining("/"));
     }
 

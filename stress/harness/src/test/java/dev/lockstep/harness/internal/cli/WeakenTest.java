@@ -147,11 +147,26 @@ class WeakenTest extends RaceFixture {
 
     @Test
     void aNameThatDiffersInEachRunIsOneGuardAndHidesNoOther() throws IOException {
-        String actor = "<create $$>; <create claim>";
+        String actor = "<create $$>; <create draft.$$>; <create claim>";
 
         assertThat(guards(race("", ONE_WINS, actor, actor), 0))
                 .as("the guards")
-                .containsOnly(entry("O_EXCL on *", false), entry("O_EXCL on claim", true));
+                .containsOnly(
+                        entry("O_EXCL on *", false), entry("O_EXCL on draft.*", false), entry("O_EXCL on claim", true));
+    }
+
+    @Test
+    void twoLocksThatStandInForEachOtherAreNotOneGuard() throws IOException {
+        String actor = "exec 8> $R/lock100; flock 8; " + locked("lock200", ADD);
+
+        assertThat(guards(race("echo 0 > $R/n", IS_TWO, actor, actor), 3))
+                .containsOnly(entry("exclusive flock on lock100", false), entry("exclusive flock on lock200", false));
+    }
+
+    @Test
+    void aLockThatCanOnlyFailIsNoGuard() throws IOException {
+        assertThat(guards(race(": > $R/f", "true", "<open f, lock-byte 0>; : > $R/g"), 0))
+                .isEmpty();
     }
 
     /** Serial runs with the guard off would overwrite too, and so agree with the race. */

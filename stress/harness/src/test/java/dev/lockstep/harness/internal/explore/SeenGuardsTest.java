@@ -17,7 +17,7 @@ class SeenGuardsTest {
         "db-journal db-journal, db-journal",
         "part1/lock part1/lock, part1/lock",
         "tmp.4711 tmp.4712, tmp.*",
-        "000012.log 000012.log, *.log",
+        "sha256.lock sha256.lock, sha256.lock",
         "d/tmpAbc.x d/tmpZq.x d/tmpAq.x, d/tmp*.x",
         "a7/lock b7/lock, */lock"
     })
@@ -32,6 +32,7 @@ class SeenGuardsTest {
 
         assertThat(text.strip().split(" ")).hasSize(2).noneMatch(word -> word.contains("'"));
         assertThat(Schedule.parse(text).dialect().off()).isEqualTo(guard);
+        assertThatThrownBy(() -> Schedule.parse("@without=fsync:%zz")).hasMessageContaining("@without=fsync:FILE");
         assertThatThrownBy(() -> Schedule.parse("@without=luck:f")).hasMessageContaining("@without=fsync:FILE");
     }
 }
