@@ -44,7 +44,7 @@ class ProposeTest {
                         if (name.startsWith("pin")) {
                             return false;
                         }
-                        return Files.deleteIfExists(folder.resolve(name));
+                        return folder.resolve(name).toFile().delete();
                     }
                     public static boolean holds(Path file) {
                         return Files.exists(file, LinkOption.NOFOLLOW_LINKS);

@@ -8,6 +8,8 @@ import dev.lockstep.sessions.internal.disk.SessionDirectory;
 import dev.lockstep.sessions.locks.FileLocks;
 import dev.lockstep.sessions.locks.LockMode;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,20 +22,29 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Threads of one process share its leases. */
 class LeaseThreadsTest extends StoreTestBase {
+    /** A thread is also blocked for a moment when it loads a class, so only this monitor counts. */
+    private static String endsOrWaitsForTheLeases(Thread thread) {
+        while (thread.isAlive()) {
+            ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(thread.getId());
+            if (info != null && String.valueOf(info.getLockName()).startsWith(Leases.class.getName() + "@")) {
+                return "waits";
+            }
+            Thread.yield();
+        }
+        return "ends";
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"take", "close", "giveBack", "release", "releaseAll"})
     void nothingTouchesTheLeasesWhileAThreadIsTakingOne(String operation) throws Exception {
         var first = new SessionDirectory(files.old("first"));
         var second = new SessionDirectory(files.old("second"));
         Thread[] other = new Thread[1];
-        List<Thread.State> meanwhile = new ArrayList<>();
+        List<String> meanwhile = new ArrayList<>();
         var leases = new Leases(new FaultyLocks((path, kind) -> {
             if (path.equals(second.lease())) {
                 other[0].start();
-                while (other[0].getState() == Thread.State.RUNNABLE) {
-                    Thread.yield();
-                }
-                meanwhile.add(other[0].getState());
+                meanwhile.add(endsOrWaitsForTheLeases(other[0]));
             }
         }));
         // With a lease to release, releaseAll would wait in release.
@@ -57,7 +68,7 @@ class LeaseThreadsTest extends StoreTestBase {
         }
         leases.releaseAll();
 
-        assertThat(meanwhile).as("the other thread, during a take").containsExactly(Thread.State.BLOCKED);
+        assertThat(meanwhile).as("the other thread, during a take").containsExactly("waits");
     }
 
     @Test

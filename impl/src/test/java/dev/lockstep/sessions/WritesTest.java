@@ -176,4 +176,21 @@ class WritesTest extends StoreTestBase {
                 .as("an append past the limit")
                 .isInstanceOf(MalformedFileException.class);
     }
+
+    @Test
+    void whatCouldNotBeReadBackIsNotWritten() throws IOException {
+        files.old("kept");
+        var before = files.contents();
+
+        assertThat(catchThrowable(() -> store.append("kept", " ", Map.of())))
+                .as("an event with no type")
+                .isInstanceOf(IllegalArgumentException.class);
+        assertThat(catchThrowable(() -> store.rename("kept", "x".repeat(17 << 20))))
+                .as("metadata past its limit")
+                .hasMessageContaining("limit");
+        assertThat(catchThrowable(() -> named("kid").with("parentSessionId", "kept")))
+                .as("a parent that takes no lease")
+                .isInstanceOf(IllegalArgumentException.class);
+        assertThat(files.contents()).isEqualTo(before);
+    }
 }

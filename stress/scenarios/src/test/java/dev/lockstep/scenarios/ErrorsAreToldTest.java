@@ -8,7 +8,9 @@ import dev.lockstep.harness.IoError;
 import dev.lockstep.harness.Lockstep;
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.Program;
+import dev.lockstep.harness.Stage;
 import dev.lockstep.harness.Step;
+import dev.lockstep.harness.StepMatcher;
 import dev.lockstep.scenarios.support.Guarantees;
 import dev.lockstep.scenarios.support.Prune;
 import dev.lockstep.scenarios.support.SteppedLocks;
@@ -23,6 +25,7 @@ import dev.lockstep.sessions.fixtures.StoreFiles;
 import dev.lockstep.sessions.fixtures.ZotFiles;
 import dev.lockstep.sessions.zot.Scan;
 import dev.lockstep.sessions.zot.ZotStore;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -157,5 +160,16 @@ class ErrorsAreToldTest {
                     return scan.warnings() + " " + zot.prune(scan.stale(), PruneMode.REMOVE);
                 },
                 "");
+    }
+
+    /** Only Windows refuses a rename for a while. */
+    @Test
+    void byARenameThatIsDenied(Stage stage) throws IOException {
+        store(stage.root()).old("old");
+        var append = stage.actor("append", Use.Kind.APPEND.of("old"));
+
+        append.runUntil(StepMatcher.rename("store/old/metadata.json")).failNext(IoError.EACCES);
+
+        assertThat(append.runToOutcome()).as("an append whose rename is denied").isInstanceOf(Outcome.Threw.class);
     }
 }

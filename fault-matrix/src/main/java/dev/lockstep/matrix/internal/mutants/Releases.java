@@ -3,6 +3,8 @@ package dev.lockstep.matrix.internal.mutants;
 import static java.util.Objects.requireNonNull;
 
 import com.sun.source.tree.BlockTree;
+import com.sun.source.tree.LambdaExpressionTree;
+import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TryTree;
@@ -51,6 +53,11 @@ final class Releases {
         }
         BlockTree last = statement.getFinallyBlock();
         for (StatementTree step : last == null ? List.<StatementTree>of() : last.getStatements()) {
+            // A loop over many locks, moved up, would find none and leave them all held.
+            if (source.under(step)
+                    .anyMatch(tree -> tree instanceof LambdaExpressionTree || tree instanceof MemberReferenceTree)) {
+                continue;
+            }
             Call.under(source, step)
                     .filter(call -> isOneStepFrom(site, call, Releases::releases)
                             && !site.effectsOf(call.tree()).contains(Effect.CHANGE))
