@@ -24,7 +24,14 @@ import org.junit.jupiter.api.condition.EnabledIf;
 @EnabledIf(value = "dev.lockstep.harness.Exploration#isDeep", disabledReason = "needs -Dlockstep.depth=deep")
 class WeakenedStoreTest {
     /** The guards that these explorations do not need, and why they stay. */
-    private static final Map<String, String> ACCEPTED = Map.of();
+    private static final Map<String, String> ACCEPTED = Map.of(
+            "O_EXCL on SESSION/checkpoints/blobs/abc", "It refuses a link that someone plants, as LinksTest shows",
+            "O_EXCL on SESSION/events.jsonl.lockstep-tmp",
+                    "It refuses a link that someone plants, as PlantedLinkTest shows",
+            "O_EXCL on SESSION/metadata.json.lockstep-tmp",
+                    "It refuses a link that someone plants, as PlantedLinkTest shows",
+            "O_EXCL on SESSION/lease.lock", "It tells who made the file, as LateChangesTest shows",
+            "O_EXCL on SESSION/session.lock", "It tells who made the file, as LateChangesTest shows");
 
     private static Exploration cutting(String name, Guarantees.Contents contents, Program<?> program) {
         return Guarantees.explore(name, contents).powerLoss(PowerLoss.POSIX).actor(name, program);

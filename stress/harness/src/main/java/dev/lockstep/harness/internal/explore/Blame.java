@@ -1,8 +1,13 @@
 package dev.lockstep.harness.internal.explore;
 
+import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.Op;
 import dev.lockstep.harness.Step;
+import dev.lockstep.harness.internal.run.Choice;
 import dev.lockstep.harness.internal.run.Event;
+import dev.lockstep.harness.internal.run.Offer;
+import dev.lockstep.harness.internal.run.Trouble;
+import dev.lockstep.harness.internal.search.Strategy;
 import dev.lockstep.harness.internal.search.WrittenOrder;
 import dev.lockstep.harness.internal.trace.Clash;
 import dev.lockstep.harness.internal.trace.RecordedTrace;
@@ -21,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Blame {
     private static final int MOST_TRIES = 40;
+    private static final int SPARE_STEPS = 300;
     private static final Duration AFTER_THE_BUDGET = Duration.ofSeconds(5);
 
     private Blame() {}
@@ -91,6 +97,28 @@ final class Blame {
                                 index -> Faults.leftToTheMenu(events.get(index).turn()))
                         .toList(),
                 failed.trace().actors());
-        return runner.run(order, failed.lens().offering(Faults.asIn(failed))).end() != null;
+        var brief = new Brief(order, 2 * events.size() + SPARE_STEPS);
+        return runner.run(brief, failed.lens().offering(Faults.asIn(failed))).end() != null;
+    }
+
+    /** Gives up on a trial that runs on, as one does in which an actor polls for the one that is held back. */
+    private record Brief(Strategy order, int mostSteps) implements Strategy {
+        @Override
+        public boolean nextSchedule() {
+            return order.nextSchedule();
+        }
+
+        @Override
+        public Choice choose(Offer offer) {
+            return order.choose(offer);
+        }
+
+        @Override
+        public void took(Event event) {
+            order.took(event);
+            if (event.step().number() > mostSteps) {
+                throw new Trouble(Finding.Kind.ENDLESS, "", "The trial is too long to explain anything", null);
+            }
+        }
     }
 }

@@ -8,6 +8,7 @@ import dev.lockstep.report.RaceResult;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
@@ -114,5 +115,17 @@ class ExplanationTest extends RaceFixture {
 
         assertThat(shown.toString().split("\r\u001b\\[K", -1))
                 .containsExactly("", "schedule 7, 1 s", "schedule 9, 2 s, bound 0 finished", "");
+    }
+
+    /** Version 1 folds no loop, so b would poll for ten thousand steps in each trial that holds a back. */
+    @Test
+    @Tag("stress")
+    void aTrialInWhichAnActorPollsIsGivenUp() throws IOException {
+        Path polls = directory.resolve("polls");
+        Path race = race("", "false", ": > $R/ready", "until test -e $R/ready; do echo >> '" + polls + "'; done");
+
+        Ran.lockstep("replay", race, "--schedule", "a b* a*").exits(1);
+
+        assertThat(Files.readAllLines(polls)).as("polls in the trials").hasSizeBetween(1, 1000);
     }
 }

@@ -7,7 +7,9 @@ import dev.lockstep.harness.fixtures.Calls;
 import dev.lockstep.report.RaceResult;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -36,7 +38,9 @@ class WeakenTest extends RaceFixture {
         for (RaceResult.Guard guard : RaceResult.fromJson(ran.out()).guards()) {
             caught.put(guard.guard().replaceFirst(", by .*", ""), guard.caught());
             if (Boolean.TRUE.equals(guard.caught())) {
-                Ran.lockstep("replay", race, "--schedule", guard.schedule()).exits(1);
+                List<Object> replay = new ArrayList<>(List.of("replay", race, "--schedule", guard.schedule()));
+                replay.addAll(List.of(options).contains("--stay") ? List.of(options) : List.of());
+                Ran.lockstep(replay.toArray()).exits(1);
             }
         }
         return caught;
@@ -109,18 +113,18 @@ class WeakenTest extends RaceFixture {
                         entry("exclusive fcntl lock on f, byte 0", true));
     }
 
-    /** With its exclusive lock left in place, a would keep b out, and that would pass for a catch. */
+    /** Only the shared lock keeps b out. An exclusive one that stayed in its place would hide that. */
     @Test
     void aSharedLockThatIsOffStillEndsTheExclusiveOneBeforeIt() throws IOException {
         Path race = race(
                 ": > $R/f",
-                ALL_SUCCEED,
+                "grep -q unavailable $O/b.stdout",
                 "exec <edit f, lock-byte 0, share-byte 0, overwrite ready>",
-                "until test -e $R/ready; do sleep 1; done; <edit f, share-byte 0>");
+                "until test -e $R/ready; do sleep 1; done; <edit f, try-ofd 0>; true");
 
-        assertThat(guards(race, 3, "--stay", "a"))
+        assertThat(guards(race, 0, "--stay", "a"))
                 .as("the guards")
-                .containsEntry("shared fcntl lock on f, byte 0", false);
+                .containsEntry("shared fcntl lock on f, byte 0", true);
     }
 
     @Test
