@@ -94,7 +94,7 @@ public final class Bench implements Callable<Integer> {
                 }
             }
         } finally {
-            Tree.under(scratch).deleteExcept(List.of());
+            Tree.under(scratch).delete();
             Files.delete(scratch);
         }
         return 0;
