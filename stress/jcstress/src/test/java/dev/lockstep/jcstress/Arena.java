@@ -80,7 +80,7 @@ final class Arena {
             for (String id : files.names()) {
                 sessions.add(id + ":" + describe(files.root().resolve(id)));
             }
-            Tree.under(files.root()).deleteExcept(List.of());
+            Tree.under(files.root()).delete();
             Files.delete(files.root());
             return sessions.isEmpty() ? "empty" : String.join(" ", sessions);
         } catch (IOException e) {

@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.exec.CommandLine;
@@ -27,7 +26,7 @@ record JcstressRun(int exit, Collection<TestResult> results) {
 
     static JcstressRun start() throws IOException, ClassNotFoundException {
         Path work = Files.createDirectories(LOG.getParent());
-        Tree.under(work).deleteExcept(List.of());
+        Tree.under(work).delete();
         // In memory a sync is free, so the time goes into overlaps.
         Path memory = Path.of("/dev/shm");
         Path stores = Files.createTempDirectory(Files.isWritable(memory) ? memory : work, "lockstep-jcstress");
@@ -85,7 +84,7 @@ record JcstressRun(int exit, Collection<TestResult> results) {
 
     private static void delete(Path directory) {
         try {
-            Tree.under(directory).deleteExcept(List.of());
+            Tree.under(directory).delete();
             Files.deleteIfExists(directory);
         } catch (IOException e) {
             System.err.println("could not remove " + directory + ": " + e);
