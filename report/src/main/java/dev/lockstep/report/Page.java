@@ -116,7 +116,7 @@ final class Page {
                 "shortTest", row.test().replaceFirst("^[\\w.]+\\.(?=[\\w$]+#)", ""),
                 "status", row.verdict(),
                 "message", Terminal.plain(row.message()),
-                "advice", row.advice(),
+                "advice", detail(row.advice()),
                 "failsWith", row.failsWith(),
                 "modelled", row.modelled()));
         view.put("tone", row.verdict().equals("not-run") ? "note" : tone(row.killed()));

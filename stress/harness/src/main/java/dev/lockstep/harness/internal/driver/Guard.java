@@ -57,7 +57,7 @@ public record Guard(Kind kind, String bytes, String path, List<String> except) {
         }
     }
 
-    /** @param shown makes a path relative to the root */
+    /** Returns the guard that a step has, if any. The function makes a path relative to the root. */
     public static @Nullable Guard of(Operation step, UnaryOperator<String> shown) {
         Kind kind = kindOf(step);
         if (kind == null) {
