@@ -50,8 +50,7 @@ final class Errors {
                     ""));
         }
         if (site.tree() instanceof TryTree statement
-                && Stream.concat(statement.getResources().stream(), Stream.of(statement.getBlock()))
-                        .anyMatch(part -> !site.effectsOf(part).isEmpty())) {
+                && tried(statement).anyMatch(part -> !site.effectsOf(part).isEmpty())) {
             statement.getCatches().forEach(clause -> ofClause(site, statement, clause, changes));
         }
     }
@@ -66,7 +65,7 @@ final class Errors {
         }
         return Optional.of("")
                 .filter(nothing -> site.tree() instanceof ExpressionStatementTree statement
-                        && !site.source().text(statement).matches("(?s)(this|super)\\s*\\(.*")
+                        && site.source().isOrdinary(statement)
                         && !(statement.getExpression() instanceof AssignmentTree)
                         && !(site.parent().tree() instanceof CaseTree rule && rule.getBody() != null)
                         && !(site.parent().tree() instanceof ForLoopTree));
@@ -124,10 +123,15 @@ final class Errors {
     }
 
     private static boolean throwsAnyKind(Site site, TryTree statement) {
-        return Stream.concat(statement.getResources().stream(), Stream.of(statement.getBlock()))
+        return tried(statement)
                 .flatMap(part -> Call.under(site.source(), part))
                 .flatMap(call -> call.target().getThrownTypes().stream())
                 .anyMatch(kind -> kind.toString().equals(IO));
+    }
+
+    /** The parts whose exceptions the clauses catch. */
+    private static Stream<Tree> tried(TryTree statement) {
+        return Stream.concat(statement.getResources().stream(), Stream.of(statement.getBlock()));
     }
 
     private static Stream<TypeMirror> kinds(Source source, CatchTree clause) {

@@ -14,10 +14,7 @@ final class Filters {
                         && each.arguments().size() == 1)
                 .orElse(null);
         Source source = site.source();
-        if (call == null
-                || !Call.under(source, site.member().tree())
-                        .anyMatch(later -> source.start(later.tree()) >= source.end(call.tree())
-                                && site.effects().of(later).contains(Effect.CHANGE))) {
+        if (call == null || !site.member().effectsFrom(source.end(call.tree())).contains(Effect.CHANGE)) {
             return;
         }
         boolean keeps = call.name().equals("filter");

@@ -22,23 +22,18 @@ record Probe(int start, int end, String before, String after) {
             Tree parent = at.getParentPath().getLeaf();
             if (at.getLeaf() instanceof BlockTree body && parent instanceof MethodTree) {
                 return body.getStatements().stream()
-                        .filter(statement -> canFollowAStatement(source, statement))
+                        .filter(source::isOrdinary)
                         .findFirst()
                         .filter(first -> source.start(first) <= source.start(path.getLeaf()) || path.getLeaf() == body)
                         .map(first -> before(source, first));
             }
             if (at.getLeaf() instanceof StatementTree statement
                     && parent instanceof BlockTree
-                    && canFollowAStatement(source, statement)) {
+                    && source.isOrdinary(statement)) {
                 return Optional.of(before(source, statement));
             }
         }
         return Optional.empty();
-    }
-
-    /** Nothing may come before a constructor's call of another. */
-    private static boolean canFollowAStatement(Source source, StatementTree statement) {
-        return source.isWritten(statement) && !source.text(statement).matches("(?s)(this|super)\\s*\\(.*");
     }
 
     private static Probe before(Source source, Tree statement) {

@@ -4,6 +4,7 @@ import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
@@ -30,6 +31,11 @@ record Source(String path, String text, CompilationUnitTree unit, Trees trees) {
     /** False for what the compiler or a processor has added. */
     boolean isWritten(Tree tree) {
         return start(tree) >= 0 && end(tree) > start(tree);
+    }
+
+    /** Written, and not a constructor's call of another, which nothing may precede or wrap. */
+    boolean isOrdinary(StatementTree statement) {
+        return isWritten(statement) && !text(statement).matches("(?s)(this|super)\\s*\\(.*");
     }
 
     String text(Tree tree) {

@@ -41,8 +41,8 @@ final class Swaps {
 
     private static boolean isOperation(Site site, StatementTree statement) {
         boolean isSimple = (statement instanceof ExpressionStatementTree || statement instanceof VariableTree)
-                && site.source().isWritten(statement)
-                && site.source().text(statement).matches("(?s)(?!(this|super)\\s*\\().*;");
+                && site.source().isOrdinary(statement)
+                && site.source().text(statement).endsWith(";");
         boolean usesAFileAndGoesOn = statement instanceof TryTree use
                 && !use.getResources().isEmpty()
                 && site.source().under(statement).noneMatch(ReturnTree.class::isInstance);

@@ -40,7 +40,7 @@ final class Reach {
 
     private final JavaTrials trials;
     private final Confirmation confirmation;
-    private final Probes probes;
+    private final Map<Path, List<Mutant>> byFile;
     private final List<FileEdit> probing;
     private final Set<Mutant> probed;
     private final Set<String> unprobed = new TreeSet<>();
@@ -52,7 +52,8 @@ final class Reach {
     Reach(JavaTrials trials, Confirmation confirmation, List<Mutant> mutants, String sourceRoot) throws IOException {
         this.trials = trials;
         this.confirmation = confirmation;
-        probes = compiling(mutants, sourceRoot);
+        Probes probes = compiling(mutants, sourceRoot);
+        byFile = probes.classFiles();
         probing = probes.edits(sourceRoot);
         probed = probes.mutants();
     }
@@ -114,7 +115,6 @@ final class Reach {
 
     private void measure(String name, JavaTrials.Build build) throws IOException, InterruptedException {
         Path classes = build.relocate();
-        Map<Path, List<Mutant>> byFile = probes.classFiles();
         var watch = new ReadWatch(byFile.keySet().stream().map(classes::resolve).toList());
         try (Trial trial = build.trial(name)) {
             long start = System.nanoTime();
