@@ -64,11 +64,18 @@ final class FileTree {
         return found;
     }
 
+    /** The same for a path's last name. An exception is dear, and a stray link to nowhere shows in its directory's audit. */
+    @Nullable
+    Inode arriveAt(Path path, Inode directory) {
+        boolean isAbsent = contains(path) && !directory.entries.containsKey(path.getFileName()) && !Files.exists(path);
+        return isAbsent ? null : lookUp(path, directory);
+    }
+
     /** The same for a name that others follow. If a known directory is not as it was, the name below it shows that. */
     @Nullable
     Inode passThrough(Path path, Inode directory) {
         Inode known = directory.entries.get(path.getFileName());
-        return known != null && known.isDirectory && contains(path) ? known : lookUp(path, directory);
+        return known != null && known.isDirectory && contains(path) ? known : arriveAt(path, directory);
     }
 
     /** The inode at a path, which is new if no step has met it. Nothing is audited. */

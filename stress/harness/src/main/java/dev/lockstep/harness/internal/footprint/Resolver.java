@@ -51,7 +51,9 @@ final class Resolver {
             }
             Path next = at.resolve(name);
             Place place = new Place(
-                    next, directory, rest.isEmpty() ? tree.lookUp(next, directory) : tree.passThrough(next, directory));
+                    next,
+                    directory,
+                    rest.isEmpty() ? tree.arriveAt(next, directory) : tree.passThrough(next, directory));
             names.entry(place, false, footprint);
             Inode inode = place.inode();
             if (inode != null && inode.isLink && (followLast || !rest.isEmpty()) && links++ < MAX_LINKS) {

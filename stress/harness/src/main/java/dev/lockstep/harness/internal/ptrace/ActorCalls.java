@@ -20,6 +20,7 @@ import dev.lockstep.harness.internal.ptrace.process.Task;
 import dev.lockstep.harness.internal.ptrace.process.TracedShell;
 import dev.lockstep.harness.internal.ptrace.time.VirtualCalls;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -122,10 +123,20 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
 
     /** Decides again on each waiting call, since a link may have changed. Returns whether all are still steps. */
     boolean replan() {
+        List<Waiting> all = queue.waiting();
+        if (settling.wasSolo() && all.size() == 1 && all.get(0).call().syscall() != Syscall.EXIT_GROUP) {
+            // Nothing has run since that call was decided on.
+            root.letOthersRun();
+            return true;
+        }
+        return decideAgain(all);
+    }
+
+    private boolean decideAgain(List<Waiting> all) {
         root.forgetLinks();
         atRest = true;
         boolean same = true;
-        for (Waiting waiting : queue.waiting()) {
+        for (Waiting waiting : all) {
             if (queue.admit(waiting.call()) == null) {
                 same = false;
                 if (strands.isNamed(waiting.call())) {

@@ -26,6 +26,8 @@ final class CallQueue {
 
     private static final long ALL_SIGNALS = -1;
 
+    final Solo solo = new Solo();
+
     private final ProcessTree tree;
     private final Decider decider;
     private final Map<Task, Waiting> waiting = new TreeMap<>(Task.BY_ANCESTRY);
@@ -123,6 +125,7 @@ final class CallQueue {
             return step;
         }
         waiting.remove(task);
+        solo.passed(call, handling);
         if (handling instanceof Handling.Follow follow) {
             task.returning = follow.bookkeeping();
             task.resumeToSyscall();
@@ -153,6 +156,7 @@ final class CallQueue {
 
     void handle(Event event) {
         Task task = event.task();
+        solo.saw(event);
         switch (event.reason()) {
             case CALLING -> calling(task);
             case RETURNED -> {

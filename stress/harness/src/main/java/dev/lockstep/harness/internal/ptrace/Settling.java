@@ -37,6 +37,7 @@ final class Settling {
     private final Quiescence quiescence;
     private final Owner owner;
     private long reported;
+    private boolean wasSolo;
 
     /** Whoever runs the tree. */
     interface Owner {
@@ -74,8 +75,14 @@ final class Settling {
     /** Lets no time pass. */
     void settle() {
         do {
-            awaitRest();
+            wasSolo = awaitRest();
+            queue.solo.end();
         } while (!owner.isOver() && (owner.stir() || timers.endAPause()));
+    }
+
+    /** Whether the last rest came with the next step of the only task that had run. */
+    boolean wasSolo() {
+        return wasSolo;
     }
 
     /** Fires the timers that are due, as far as they are wanted. */
@@ -130,8 +137,10 @@ final class Settling {
         return !tree.isAlive();
     }
 
-    /** With no call waiting and no timer there is nothing to do at rest, so it waits for the tree to go on. */
-    private void awaitRest() {
+    /**
+     * With no call waiting and no timer there is nothing to do at rest, so it waits for the tree to go on. Returns whether a {@link Solo} has ended the wait.
+     */
+    private boolean awaitRest() {
         quiescence.restart();
         int looks = 0;
         while (!owner.isOver()) {
@@ -139,11 +148,14 @@ final class Settling {
             if (event == null && quiescence.isReached()) {
                 event = tree.poll();
                 if (event == null) {
-                    return;
+                    return false;
                 }
             }
             if (event != null) {
                 queue.handle(event);
+                if (queue.solo.isPlayedBy(event.task()) && queue.of(event.task()) != null) {
+                    return true;
+                }
                 quiescence.restart();
                 looks = 0;
             } else if (++looks < EAGER_LOOKS) {
@@ -153,6 +165,7 @@ final class Settling {
                 LockSupport.parkNanos(Math.min(LONGEST_PAUSE_NANOS, PAUSE_NANOS * (looks / EAGER_LOOKS)));
             }
         }
+        return false;
     }
 
     /** A task that keeps computing may be waiting for one that sleeps, or that is held. */

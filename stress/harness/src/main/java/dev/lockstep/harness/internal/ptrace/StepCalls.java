@@ -113,6 +113,7 @@ final class StepCalls {
     private StepResult run(Waiting waiting, Registers issued) {
         Call call = waiting.call();
         Task task = call.task();
+        calls.queue.solo.begin(call, waiting.step());
         Long returned = calls.queue.run(call, issued);
         if (returned == null) {
             moveOn(task);

@@ -7,6 +7,7 @@ import dev.lockstep.harness.internal.ptrace.CallQueue.Waiting;
 import dev.lockstep.harness.internal.ptrace.calls.Call;
 import dev.lockstep.harness.internal.ptrace.kernel.Registers;
 import dev.lockstep.harness.internal.ptrace.process.Task;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -75,15 +76,18 @@ final class Strands {
         if (!differFrom(waiting)) {
             return;
         }
-        byTask.keySet()
-                .retainAll(waiting.stream()
-                        .filter(this::isNamed)
-                        .map(call -> call.call().task())
-                        .toList());
-        for (Waiting call : waiting.stream()
-                .filter(call -> !isNamed(call))
-                .sorted(BY_WHAT_IT_DOES)
-                .toList()) {
+        List<Waiting> unnamed = new ArrayList<>(waiting.size());
+        Set<Task> named = new HashSet<>();
+        for (Waiting call : waiting) {
+            if (isNamed(call)) {
+                named.add(call.call().task());
+            } else {
+                unnamed.add(call);
+            }
+        }
+        byTask.keySet().retainAll(named);
+        unnamed.sort(BY_WHAT_IT_DOES);
+        for (Waiting call : unnamed) {
             String strand = freeName();
             byTask.put(call.call().task(), new Named(strand, call.call().registers()));
             renewed.add(strand);
@@ -105,7 +109,8 @@ final class Strands {
     }
 
     private boolean isFree(String strand) {
-        return byTask.values().stream().noneMatch(named -> named.strand().equals(strand));
+        return byTask.isEmpty()
+                || byTask.values().stream().noneMatch(named -> named.strand().equals(strand));
     }
 
     String of(Waiting waiting) {

@@ -41,6 +41,7 @@ abstract class TreeActor implements ActorProcess {
     private final Set<String> everUnmodelled = new HashSet<>();
     private final List<String> unmodelled = new ArrayList<>();
     private @Nullable List<Pending> next;
+    private boolean hasJustStepped;
 
     TreeActor(Launch launch, TracedShell shell, Lodger lodger) {
         this.launch = launch;
@@ -65,9 +66,10 @@ abstract class TreeActor implements ActorProcess {
         if (outcome != null) {
             return List.of();
         }
-        if (next == null || !stepper.calls.root.linksAreUnchanged()) {
+        if (next == null || (!hasJustStepped && !stepper.calls.root.linksAreUnchanged())) {
             advance(() -> StepResult.OK);
         }
+        hasJustStepped = false;
         List<Pending> found = requireNonNull(next);
         if (found.isEmpty()) {
             ended();
@@ -112,7 +114,9 @@ abstract class TreeActor implements ActorProcess {
         beforeStep();
         TreeStepper.Turn taken = turn;
         turn = TreeStepper.Turn.OF_THE_OLDEST;
-        return advance(() -> step.apply(taken));
+        StepResult result = advance(() -> step.apply(taken));
+        hasJustStepped = true;
+        return result;
     }
 
     @Override

@@ -236,6 +236,7 @@ final class TreeStepper {
         // A signal would take the step away. It comes afterwards, as if during the call.
         fireDue(timer -> !timer.sendsSignal() && (!isOwn(timer) || taken.stalled()));
         timers.allowPauses();
+        calls.root.forgetLinks();
 
         return calls.queue.of(stepped);
     }

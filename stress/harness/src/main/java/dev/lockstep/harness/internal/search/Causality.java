@@ -16,6 +16,9 @@ public final class Causality {
     /** For each step and task, how long a prefix of the schedule ends in the task's last step that comes before it. */
     private final List<int[]> clocks = new ArrayList<>();
 
+    /** For each step, the first of the steps that its task has taken in a row. */
+    private final List<Integer> turns = new ArrayList<>();
+
     private int tasks;
 
     public static Causality of(List<Event> schedule) {
@@ -39,10 +42,12 @@ public final class Causality {
         clock[event.task()] = later + 1;
         events.add(event);
         clocks.add(clock);
+        turns.add(previous >= 0 && previous == later - 1 ? turns.get(previous) : later);
         // Going backwards, a step that is ordered through a later one is in the clock by the time it is reached.
         for (int earlier = later - 1; earlier >= 0; earlier--) {
-            if (clock[task(earlier)] <= earlier
-                    && events.get(earlier).footprint().conflictsWith(event.footprint())) {
+            if (clock[task(earlier)] > earlier) {
+                earlier = turns.get(earlier);
+            } else if (events.get(earlier).footprint().conflictsWith(event.footprint())) {
                 race.accept(earlier);
                 for (int task = 0; task < tasks; task++) {
                     clock[task] = Math.max(clock[task], needs(earlier, task));
@@ -55,12 +60,14 @@ public final class Causality {
         keepFirst(0);
         events.addAll(other.events);
         clocks.addAll(other.clocks);
+        turns.addAll(other.turns);
         tasks = other.tasks;
     }
 
     void keepFirst(int steps) {
         events.subList(steps, events.size()).clear();
         clocks.subList(steps, clocks.size()).clear();
+        turns.subList(steps, turns.size()).clear();
     }
 
     public int size() {

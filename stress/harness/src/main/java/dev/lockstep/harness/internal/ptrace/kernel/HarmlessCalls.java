@@ -3,7 +3,7 @@ package dev.lockstep.harness.internal.ptrace.kernel;
 import java.util.BitSet;
 import java.util.List;
 
-/** The system calls that cannot reach a file under the root or another actor. Every other call stops an actor. */
+/** The system calls that cannot reach a file under the root or another actor. Every other call stops an actor, and so do those that can wake another of its processes. */
 public final class HarmlessCalls {
     private static final List<String> BY_PURPOSE = List.of(
             // Memory: mprotect, brk, mremap, mincore, madvise, mlock, NUMA, protection keys, userfaultfd, mseal.
@@ -34,12 +34,21 @@ public final class HarmlessCalls {
     /** The calls on a task's own memory and signals, which a program makes where its source has none. */
     private static final String UNSEEN_IN_SOURCE = "10 12-15 25 28 131 219";
 
+    /** Those of them that can wake another process: on sockets, pipes, epoll, watches, System V objects and pidfds. */
+    private static final String WAKING_OTHERS = "43 45 48 65 66 69-71 233 255 276 278 288 424";
+
     private static final BitSet ALL = numbers();
 
     private HarmlessCalls() {}
 
     public static boolean contains(long number) {
         return number >= 0 && number < ALL.length() && ALL.get((int) number);
+    }
+
+    static BitSet wakingNoOtherProcess() {
+        BitSet numbers = numbers();
+        numbers.andNot(parse(WAKING_OTHERS));
+        return numbers;
     }
 
     static BitSet unseenInSource() {

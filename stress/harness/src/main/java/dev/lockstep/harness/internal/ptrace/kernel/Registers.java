@@ -1,6 +1,6 @@
 package dev.lockstep.harness.internal.ptrace.kernel;
 
-import java.util.stream.IntStream;
+import java.util.Arrays;
 
 /** An immutable copy of a stopped task's registers, laid out as x86-64's {@code user_regs_struct}. */
 public final class Registers {
@@ -41,12 +41,18 @@ public final class Registers {
         return values[RSP];
     }
 
+    public boolean isSameAs(Registers other) {
+        return Arrays.equals(values, other.values);
+    }
+
     /** Whether this is the same call from the same place, as after a signal. */
     public boolean repeats(Registers other) {
-        return values[RIP] == other.values[RIP]
-                && values[RSP] == other.values[RSP]
-                && number() == other.number()
-                && IntStream.of(ARGUMENTS).allMatch(index -> values[index] == other.values[index]);
+        for (int index : ARGUMENTS) {
+            if (values[index] != other.values[index]) {
+                return false;
+            }
+        }
+        return values[RIP] == other.values[RIP] && values[RSP] == other.values[RSP] && number() == other.number();
     }
 
     public long result() {

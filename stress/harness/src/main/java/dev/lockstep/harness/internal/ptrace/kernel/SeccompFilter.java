@@ -33,7 +33,8 @@ public final class SeccompFilter {
     private static final int FUTEX_WAKE_PRIVATE = 0x81;
 
     /** Stops at all but the harmless calls, and so at any call that a later kernel may add. */
-    public static final List<Long> ACTOR = stoppingAt(allBut(HarmlessCalls.numbers()), true, idleQuestions());
+    public static final List<Long> ACTOR =
+            stoppingAt(allBut(HarmlessCalls.wakingNoOtherProcess()), true, idleQuestions());
 
     /** Is added for a process with a shared map, whose memory may be touched between any two calls. */
     public static final List<Long> MAPPER = stoppingAt(allBut(HarmlessCalls.unseenInSource()), true, List.of());

@@ -108,7 +108,12 @@ public final class ProcessTree implements AutoCloseable {
     }
 
     public boolean hasProcess(int pid) {
-        return tasks.values().stream().anyMatch(task -> task.pid == pid);
+        for (Task task : tasks.values()) {
+            if (task.pid == pid) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public boolean isAlone(Task task) {

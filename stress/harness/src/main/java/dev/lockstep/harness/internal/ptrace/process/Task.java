@@ -64,6 +64,9 @@ public final class Task {
     private final Memory scratch;
     private int children;
 
+    /** The registers that it is known to have in this stop. */
+    private @Nullable Registers held;
+
     public Task(int pid, Memory scratch) {
         this(pid, pid, new int[0], new DescriptorTable(), Lineage.first(), scratch);
     }
@@ -105,17 +108,20 @@ public final class Task {
 
     public void resume(int signal) {
         still = false;
+        held = null;
         request(CONTINUE, 0, signal);
     }
 
     /** Resumes until the next entry to, or return from, a system call. */
     public void resumeToSyscall() {
         still = false;
+        held = null;
         request(TO_SYSCALL, 0, 0);
     }
 
     /** Leaves a task that was sent SIGSTOP stopped until somebody sends SIGCONT. */
     public void listen() {
+        held = null;
         request(LISTEN, 0, 0);
     }
 
@@ -145,14 +151,18 @@ public final class Task {
     /** The registers, or null if the task has been killed. */
     @Nullable
     public Registers registers() {
-        return request(GET_REGISTERS, 0, Pointer.nativeValue(scratch)) < 0
+        held = request(GET_REGISTERS, 0, Pointer.nativeValue(scratch)) < 0
                 ? null
                 : new Registers(scratch.getLongArray(0, Registers.COUNT));
+        return held;
     }
 
     public void set(Registers registers) {
-        scratch.write(0, registers.values(), 0, Registers.COUNT);
-        request(SET_REGISTERS, 0, Pointer.nativeValue(scratch));
+        if (held == null || !held.isSameAs(registers)) {
+            scratch.write(0, registers.values(), 0, Registers.COUNT);
+            request(SET_REGISTERS, 0, Pointer.nativeValue(scratch));
+            held = registers;
+        }
     }
 
     /** A word of the task's memory, or zero where there is none. */
