@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *     #NO_HANDLE}. Duplicated and inherited descriptors share one handle.
  * @param source the open file that a {@code WRITE} copies from, or {@link #NO_HANDLE}
  * @param errors what the call behind the step can fail with
- * @param range the bytes of an {@code fcntl} lock, an {@code msync} or a durable write, or null for all
+ * @param range the bytes of an {@code fcntl} lock, an {@code msync}, a read or a write, or null for all
  */
 public record Operation(
         Op op,
@@ -97,6 +97,14 @@ public record Operation(
         public static final long NO_PROCESS = 0;
 
         public static final Range WHOLE = new Range(NO_PROCESS, 0, Long.MAX_VALUE);
+
+        public static Range ofBytes(long first, long count) {
+            return new Range(NO_PROCESS, first, first + count - 1);
+        }
+
+        public boolean isEmpty() {
+            return first < 0 || last < first;
+        }
     }
 
     public static Operation on(Op op, String path, Flag... flags) {

@@ -74,6 +74,10 @@ final class Pass {
     private void examine() {
         Lens needed = wished;
         for (Attempt attempt : unexamined) {
+            if (!needed.dialect().equals(lens.dialect())) {
+                // Its schedules will have other steps, and be probed again.
+                break;
+            }
             // Once a stall is known to matter, the search is more likely to find something than further probes are.
             needed = needed.watched().contains(Sensitivity.ANY)
                             && !lens.watched().contains(Sensitivity.ANY)

@@ -39,7 +39,7 @@ final class Changes {
 
     /** Returns the inode that the step ended up with. */
     @Nullable
-    Inode record(Place where, @Nullable Place target) {
+    Inode record(Place where, @Nullable Place target, @Nullable Slice slice) {
         Inode inode = where.inode();
         switch (operation.op()) {
             case OPEN, CREATE -> {
@@ -65,7 +65,11 @@ final class Changes {
                 changeNames(List.of(requireNonNull(target)));
             }
             case WRITE, TRUNCATE -> {
-                if (inode != null) {
+                if (slice != null) {
+                    slice.write(taker.actor(), ownVersion(), footprint);
+                    run.marks.slice(at, slice.inode(), true);
+                    written(where, slice.inode());
+                } else if (inode != null) {
                     changeContents(where, inode);
                 }
             }
@@ -80,7 +84,8 @@ final class Changes {
     }
 
     private void setAttributes(Place where, Inode inode) {
-        footprint.write(inode.part(Part.CONTENTS)).write(inode.part(Part.PERMISSIONS));
+        Slice.changeAllOf(inode, footprint);
+        footprint.write(inode.part(Part.PERMISSIONS));
         Fingerprint now = now(where, inode);
         if (!inode.fingerprint.isSameButForCtime(now)) {
             edit(inode);
@@ -95,7 +100,11 @@ final class Changes {
     }
 
     void changeContents(Place where, Inode inode) {
-        footprint.write(inode.part(Part.CONTENTS));
+        Slice.changeAllOf(inode, footprint);
+        written(where, inode);
+    }
+
+    private void written(Place where, Inode inode) {
         // Many locks empty a file that is empty already, at each try.
         if (!operation.has(Flag.TRUNCATE) || inode.fingerprint.number("size") > 0 || inode.names.isEmpty()) {
             edit(inode);
@@ -178,9 +187,12 @@ final class Changes {
 
     /** A sum, because changes that commute must give the same version in either order. */
     private void addToVersion(Inode inode) {
-        long part = Footprint.key(taker.strand(), taker.nth());
-        inode.version += part;
-        inode.versionBy.merge(taker.actor(), part, Long::sum);
+        inode.version += ownVersion();
+        inode.versionBy.merge(taker.actor(), ownVersion(), Long::sum);
+    }
+
+    private long ownVersion() {
+        return Footprint.key(taker.strand(), taker.nth());
     }
 
     private void change(Inode inode, Cause cause) {

@@ -36,6 +36,10 @@ record Fingerprint(Map<String, Object> attributes) {
                                 key.equals("ctime") || Objects.equals(attributes.get(key), other.attributes.get(key)));
     }
 
+    boolean isRegular() {
+        return number("mode") >> 12 == 8;
+    }
+
     boolean isExecutable() {
         return (number("mode") & 0111) != 0;
     }

@@ -59,8 +59,10 @@ public final class Footprint {
 
     public boolean conflictsWith(Footprint other) {
         for (Span span : spans) {
-            if (other.spans.stream().anyMatch(span::conflictsWith)) {
-                return true;
+            for (Span candidate : other.spans) {
+                if (span.conflictsWith(candidate)) {
+                    return true;
+                }
             }
         }
         return intersect(updates, other.reads) || intersect(other.updates, reads);

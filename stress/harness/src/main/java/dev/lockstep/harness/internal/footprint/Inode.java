@@ -36,6 +36,8 @@ final class Inode {
     /** Each actor's part of the version. */
     final Map<Integer, Long> versionBy = new HashMap<>(0);
 
+    final List<Slice.Written> slices = new ArrayList<>(0);
+
     /** The actor that made it, or -1, and how many files that actor had made before. */
     int maker = -1;
 
@@ -77,6 +79,8 @@ final class Inode {
     enum Part {
         /** A file's bytes or a directory's list of names, and the times that go with them. */
         CONTENTS,
+        /** The same bytes one by one, for a {@link Slice}. */
+        BYTES,
         PERMISSIONS,
         LINK_COUNT,
         ACCESS_TIME,

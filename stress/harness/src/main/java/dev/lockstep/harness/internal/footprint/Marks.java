@@ -113,6 +113,18 @@ public final class Marks {
         }
     }
 
+    /** Whether a read sets the access time depends on the writes before it, those of other bytes too. */
+    void slice(At at, Inode inode, boolean writes) {
+        long bytes = inode.part(Part.BYTES);
+        var scale = new Footprint.Builder();
+        Mark mark = mark(
+                at,
+                inode.part(Part.ACCESS_TIME),
+                writes ? "slice written" : "slice read",
+                (writes ? scale.update(bytes) : scale.read(bytes)).build());
+        times.computeIfAbsent(inode, unused -> new HashMap<>()).put(mark.name(), mark);
+    }
+
     void lookAtTimes(At at, Inode inode) {
         if (!outsideTimes.isEmpty()) {
             outside.changes().lookAt(inode.fingerprint.identity());

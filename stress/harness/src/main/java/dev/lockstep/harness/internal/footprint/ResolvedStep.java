@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,7 @@ public final class ResolvedStep {
     private final Holdings holdings;
     private final @Nullable Place place;
     private final @Nullable Place target;
+    private final @Nullable Slice slice;
     private final List<Inode> mayChange;
     private final Map<SharedMaps.Shared, Optional<ByteBuffer>> mappedBefore = new LinkedHashMap<>(0);
     private final long met;
@@ -53,6 +55,7 @@ public final class ResolvedStep {
         at = new Marks.At(taker.event(), taker.actor(), footprint);
         holdings = new Holdings(run, taker, operation, footprint);
         place = locate();
+        slice = Slice.of(run, taker.actor(), operation, place);
         if (found() == Effect.Found.DIRECTORY && place != null && !run.tree.contains(place.path())) {
             // The actor runs on before the step is recorded, and may use the directory by then.
             run.outside.showed(taker.name(), place.path().toString());
@@ -139,12 +142,18 @@ public final class ResolvedStep {
         }
         Inode inode = where.inode();
         if (inode != null) {
-            return inode.foreign ? 0 : Footprint.key(inode.id, reads(inode) ? inode.version : 0);
+            return inode.foreign
+                    ? 0
+                    : Footprint.key(inode.id, reads(inode) ? inode.version - elsewhere(writer -> true) : 0);
         }
         String name = where.name().toString();
         return where.directory().foreign
                 ? 0
                 : Footprint.key(where.directory().id, run.names.mayBeTemporary(name) ? "" : name);
+    }
+
+    private long elsewhere(IntPredicate writers) {
+        return slice == null ? 0 : slice.versionElsewhere(writers);
     }
 
     private boolean reads(Inode inode) {
@@ -157,7 +166,9 @@ public final class ResolvedStep {
             return 0;
         }
         long byOthers = inode.version - inode.versionBy.getOrDefault(taker.actor(), 0L);
-        return Footprint.key(byAge ? run.residue.ageOf(taker.actor(), inode) : inode.id, reads(inode) ? byOthers : 0);
+        return Footprint.key(
+                byAge ? run.residue.ageOf(taker.actor(), inode) : inode.id,
+                reads(inode) ? byOthers - elsewhere(writer -> writer != taker.actor()) : 0);
     }
 
     /** For what the step meets besides files. */
@@ -205,7 +216,7 @@ public final class ResolvedStep {
             readWhatGuardsItsName(target.inode());
         }
         if (place != null && result.tookEffect()) {
-            inode = changes.record(place, target);
+            inode = changes.record(place, target, slice);
         }
         long mapsMet = recordMaps();
         recordSpace();
@@ -301,6 +312,10 @@ public final class ResolvedStep {
     }
 
     private void recordReads(Inode inode, boolean succeeded) {
+        if (slice != null && succeeded) {
+            recordReadsOf(slice);
+            return;
+        }
         switch (operation.op()) {
             case OPEN, CREATE, ACCESS -> footprint.read(inode.part(Part.PERMISSIONS));
             case READ, READLINK -> readContents(inode, succeeded);
@@ -330,6 +345,14 @@ public final class ResolvedStep {
         Place source = run.openFiles.get(new Handle(taker.actor(), operation.source()));
         if (source != null && source.inode() != null) {
             readContents(source.inode(), succeeded);
+        }
+    }
+
+    private void recordReadsOf(Slice bytes) {
+        bytes.read(footprint);
+        if (operation.op() == Op.READ) {
+            run.marks.read(at, bytes.inode());
+            run.marks.slice(at, bytes.inode(), false);
         }
     }
 

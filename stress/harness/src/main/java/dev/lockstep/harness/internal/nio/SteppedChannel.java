@@ -21,11 +21,13 @@ import org.jspecify.annotations.Nullable;
 /** An open file whose reads, writes and locks are steps. */
 final class SteppedChannel extends FileChannel {
     private static final int TRANSFER_BYTES = 64 << 10;
+    private static final long ANYWHERE = -1;
 
     private final Stepper stepper;
     private final FileChannel real;
     private final long handle;
     private final Operation opening;
+    private boolean hasSought;
 
     private interface Writer {
         int write(ByteBuffer bytes) throws IOException;
@@ -44,7 +46,7 @@ final class SteppedChannel extends FileChannel {
 
     @Override
     public int read(ByteBuffer into) throws IOException {
-        return stepper.step(operation(Op.READ), () -> shown(into, real.read(into)));
+        return stepper.step(over(into, offset(), operation(Op.READ)), () -> shown(into, real.read(into)));
     }
 
     @Override
@@ -54,12 +56,12 @@ final class SteppedChannel extends FileChannel {
 
     @Override
     public int read(ByteBuffer into, long position) throws IOException {
-        return stepper.step(operation(Op.READ), () -> shown(into, real.read(into, position)));
+        return stepper.step(over(into, position, operation(Op.READ)), () -> shown(into, real.read(into, position)));
     }
 
     @Override
     public int write(ByteBuffer bytes) throws IOException {
-        return writeWith(bytes, opening.has(Flag.DURABLE) ? real.position() : 0, real::write);
+        return writeWith(bytes, offset(), real::write);
     }
 
     @Override
@@ -83,6 +85,15 @@ final class SteppedChannel extends FileChannel {
         return written;
     }
 
+    /** It is worth asking for only in a program that works on records, or whose writes sync themselves. */
+    private long offset() throws IOException {
+        return hasSought || opening.has(Flag.DURABLE) ? real.position() : ANYWHERE;
+    }
+
+    private static Operation over(ByteBuffer bytes, long at, Operation operation) {
+        return at == ANYWHERE ? operation : operation.over(Operation.Range.ofBytes(at, bytes.remaining()));
+    }
+
     private int shown(ByteBuffer bytes, int moved) {
         stepper.show(bytes, bytes.position() - moved, moved);
         return moved;
@@ -96,13 +107,8 @@ final class SteppedChannel extends FileChannel {
 
             return written;
         };
-        Operation write = operation(Op.WRITE);
-        if (opening.has(Flag.DURABLE)) {
-            write = opening.has(Flag.APPEND)
-                    ? operation(Op.WRITE, Flag.DURABLE, Flag.APPEND)
-                    : operation(Op.WRITE, Flag.DURABLE)
-                            .over(new Operation.Range(Operation.Range.NO_PROCESS, at, at + bytes.remaining() - 1));
-        }
+        Operation plain = opening.has(Flag.DURABLE) ? operation(Op.WRITE, Flag.DURABLE) : operation(Op.WRITE);
+        Operation write = opening.has(Flag.APPEND) ? plain.with(Flag.APPEND) : over(bytes, at, plain);
         return stepper.write(write, () -> shown(bytes, writer.write(bytes)), bytes.remaining() > 1 ? half : null);
     }
 
@@ -114,6 +120,7 @@ final class SteppedChannel extends FileChannel {
     @Override
     public FileChannel position(long position) throws IOException {
         real.position(position);
+        hasSought = true;
         return this;
     }
 

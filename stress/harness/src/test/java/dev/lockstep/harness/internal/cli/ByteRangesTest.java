@@ -6,9 +6,14 @@ import dev.lockstep.harness.fixtures.Waits;
 import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("stress")
 class ByteRangesTest extends RaceFixture {
+    private static final String RECORDS = "printf 01234567 > $R/f";
+
     @Test
     void locksOnOtherBytesCommute() throws IOException {
         assertThat(passes(race(": > $R/f", ALL_SUCCEED, "<edit f, try-byte 0>", "<edit f, try-byte 1>")))
@@ -19,5 +24,74 @@ class ByteRangesTest extends RaceFixture {
     void aLockOnAByteConflictsWithOneOnARangeAroundIt() throws IOException {
         assertThat(passes(race(": > $R/f", "true", "<edit f, try-byte 5>", Waits.command("open f, try-all"))))
                 .contains("a: exit 0 in", "exit 1 in");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "write-at 0a, write-at 2a | write-at 4b, write-at 6b",
+                "read-at 0, write-at 0a | read-at 2, write-at 2b",
+                "seek 0, write aa | seek 2, write bb",
+                "read-at 6 | write-at 8b"
+            })
+    void readsAndWritesOfOtherBytesCommute(String first, String second) throws IOException {
+        assertThat(passes(race(RECORDS, ALL_SUCCEED, "<update f, " + first + ">", "<update f, " + second + ">")))
+                .contains("in 1 schedule,");
+    }
+
+    @Test
+    void aLostUpdateOfOneRecordIsFound() throws IOException {
+        finds(race(
+                RECORDS,
+                "! grep -q '2 45' $O/a.stdout || ! grep -q '2 45' $O/b.stdout",
+                "<update f, read-at 4, write-at 4a>",
+                "<update f, write-at 0b, read-at 4, write-at 4b>"));
+    }
+
+    @Test
+    void aWriteBeyondTheEndFillsTheBytesBeforeIt() throws IOException {
+        finds(race(RECORDS, "grep -q 'read-at 0' $O/a.stdout", "<update f, read-at 10>", "<update f, write-at 20b>"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"edit f", "update f, append-from-now"})
+    void aFileThatAppendsIgnoresThePlace(String opening) throws IOException {
+        finds(race(RECORDS, "grep -q 0a4b $R/f", "<" + opening + ", write-at 0a>", "<" + opening + ", write-at 4b>"));
+    }
+
+    @Test
+    void aTruncationConflictsWithEveryRead() throws IOException {
+        finds(race(RECORDS, "grep -q 'read-at 2' $O/a.stdout", "<update f, read-at 4>", "<truncate f>"));
+    }
+
+    @Test
+    void twoProcessesThatShareAnOffsetRaceForIt() throws IOException {
+        finds(race(
+                RECORDS,
+                "grep -q ^0ab $R/f || ! grep -q ^0ba $R/f",
+                "exec 3<> $R/f; dd bs=1 skip=1 count=0 <&3; printf a >&3 & printf b >&3; wait"));
+    }
+
+    /** Only the first read after a change sets the access time, so the second sets it in one order alone. */
+    @Test
+    void anAccessTimeTellsWhetherAReadCameAfterAWriteOfOtherBytes() throws IOException {
+        finds(race(
+                RECORDS,
+                "! grep -q write-at $O/b.stdout || <was-read f, written f> | grep -q later",
+                "<update f, read-at 0, create ready, read-at 0>",
+                "test ! -e $R/ready || <update f, write-at 4b>"));
+    }
+
+    @Test
+    void aPowerCutTellsWhichWriteOfABlockCameFirst() throws IOException {
+        finds(
+                race(RECORDS, "! grep -q 01234b $R/f", "<update f, write-at 0a>", "<update f, write-at 4b>"),
+                "--power-loss");
+    }
+
+    @Test
+    void theyAlsoCommuteWithTheRemovalOfTheFile() throws IOException {
+        passes(race(RECORDS, "true", "<update f, write-at 4a>", "<update f, read-at 0>", "<unlink f>"));
     }
 }

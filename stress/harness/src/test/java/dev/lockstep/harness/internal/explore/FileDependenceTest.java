@@ -91,6 +91,12 @@ class FileDependenceTest {
             "OPEN_BOTH file; LOCK_RANGE; UNLOCK_RANGE",
             "OPEN_BOTH file; TRY_RANGE; OPEN hard; CLOSE_FILE");
 
+    private static final List<String> ON_RECORDS = List.of(
+            "OPEN_BOTH file; WRITE_AT_0",
+            "OPEN_BOTH hard; READ_AT_2; WRITE_AT_4",
+            "OPEN_BOTH file; SEEK_1_AND_WRITE",
+            "OVERWRITE file; WRITE");
+
     private static final List<List<String>> GROUPS = List.of(ON_DIRECTORIES, ON_FILES, ON_LOCKS, ON_A_RANDOM_NAME);
     private static final int UNBOUNDED = Plan.Search.UNBOUNDED;
     private static final Consumer<PlanBuilder> NO_FAULTS = plan -> {};
@@ -213,5 +219,11 @@ class FileDependenceTest {
     @Tag("stress")
     void soItDoesInWorkerJvmsWithFcntlLocks() {
         assertForEveryPair(ON_FCNTL_LOCKS, IN_A_WORKER, UNBOUNDED);
+    }
+
+    @Example
+    @Tag("stress")
+    void soItDoesInWorkerJvmsOnPartsOfAFile() {
+        assertForEveryPair(ON_RECORDS, IN_A_WORKER, UNBOUNDED);
     }
 }

@@ -39,6 +39,11 @@ record FileScript(List<Line> lines) implements Program<Void> {
         OPEN(Op.OPEN),
         WRITE(Op.WRITE),
         READ(Op.READ),
+        /** These work on two bytes, at the offset in their name. */
+        WRITE_AT_0(Op.WRITE),
+        WRITE_AT_4(Op.WRITE),
+        READ_AT_2(Op.READ),
+        SEEK_1_AND_WRITE(Op.WRITE),
         MKDIR(Op.MKDIR),
         DELETE(Op.DELETE),
         RENAME(Op.RENAME),
@@ -152,6 +157,14 @@ record FileScript(List<Line> lines) implements Program<Void> {
                 case OPEN -> opened.add(FileChannel.open(path));
                 case OPEN_LOCK -> opened.add(locks.open(path));
                 case WRITE -> ((FileChannel) last).write(UTF_8.encode("text"));
+                case WRITE_AT_0 -> ((FileChannel) last).write(UTF_8.encode("aa"), 0);
+                case WRITE_AT_4 -> ((FileChannel) last).write(UTF_8.encode("bb"), 4);
+                case SEEK_1_AND_WRITE -> ((FileChannel) last).position(1).write(UTF_8.encode("cc"));
+                case READ_AT_2 -> {
+                    ByteBuffer bytes = ByteBuffer.allocate(2);
+                    ((FileChannel) last).read(bytes, 2);
+                    return UTF_8.decode(bytes.flip());
+                }
                 case MKDIR -> Files.createDirectory(path);
                 case DELETE -> Files.delete(path);
                 case RENAME -> Files.move(path, root.resolve(line.other()), StandardCopyOption.ATOMIC_MOVE);

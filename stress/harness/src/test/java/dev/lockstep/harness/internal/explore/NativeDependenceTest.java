@@ -11,6 +11,7 @@ import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -60,6 +61,13 @@ class NativeDependenceTest {
                     "was-read d/x, was-read f",
                     "mkdir e/y, written e, written f"));
 
+    private static final List<String> ON_RECORDS = List.of(
+            "update f, write-at 0a",
+            "update hard, read-at 2, write-at 4b",
+            "update f, seek 1, write c",
+            "edit f, write-at 0d",
+            "truncate f");
+
     private static void populate(Path root) throws IOException {
         Path file = Files.writeString(root.resolve("f"), "f");
         Files.createLink(root.resolve("hard"), file);
@@ -79,6 +87,19 @@ class NativeDependenceTest {
     @Property(tries = 8, seed = "8", edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
     void theReductionReachesExactlyTheOutcomesOfBruteForce(@ForAll("pairs") List<String> programs) {
 
+        assertSameOutcomes(programs);
+    }
+
+    @Example
+    void soItDoesForEveryPairThatWorksOnPartsOfAFile() {
+        for (int first = 0; first < ON_RECORDS.size(); first++) {
+            for (String second : ON_RECORDS.subList(first, ON_RECORDS.size())) {
+                assertSameOutcomes(List.of(ON_RECORDS.get(first), second));
+            }
+        }
+    }
+
+    private static void assertSameOutcomes(List<String> programs) {
         Outcomes.assertSameAsBruteForce(
                 NativeDependenceTest::populate,
                 programs.stream()

@@ -64,6 +64,7 @@ final class DescriptorCalls {
     Handling seek(Call call) {
         OpenFile file = call.task().descriptors.get(call.intAt(0));
         if (file != null) {
+            file.description.hasSought = true;
             file.description.place = call.longAt(1) + (call.intAt(2) == SEEK_CUR ? file.description.place : 0);
         }
         return call.intAt(2) >= SEEK_END ? use(call, Op.READ, call.intAt(0)) : Handling.PASS;

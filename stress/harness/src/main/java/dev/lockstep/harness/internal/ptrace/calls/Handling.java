@@ -50,6 +50,10 @@ public sealed interface Handling {
             this(operation, issued, conclusion, false);
         }
 
+        Step describedAs(Operation other) {
+            return new Step(other, issued, conclusion, preliminary);
+        }
+
         /** The same step, which also passes the kernel's result on. */
         public Step then(LongConsumer more) {
             return new Step(

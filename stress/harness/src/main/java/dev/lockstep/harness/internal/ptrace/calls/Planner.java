@@ -39,6 +39,7 @@ public final class Planner {
     private final OutsideWrites writes;
     private final DescriptorCalls open;
     private final SyncCalls syncs;
+    private final Transfers transfers;
     private final LockCalls locks;
     private final Releases releases;
     private final OpenCalls opens;
@@ -60,6 +61,7 @@ public final class Planner {
 
         open = new DescriptorCalls(root, files, outside, writes);
         syncs = new SyncCalls(root, files, open);
+        transfers = new Transfers(files, open);
         handovers = new Handovers(tree, root, files, this::nextHandle, unmodelled);
         named = new NamedCalls(root, files, open, handovers, outside, writes);
         opens = new OpenCalls(root, files, named, this::nextHandle);
@@ -99,11 +101,7 @@ public final class Planner {
         if (!canSpell(operation.path()) || !canSpell(operation.target())) {
             return new Handling.Unmodelled("used a file name that is not UTF-8, or that this locale cannot spell");
         }
-        return new Handling.Step(
-                ManualPages.withErrorsOf(call.syscall(), operation),
-                step.issued(),
-                step.conclusion(),
-                step.preliminary());
+        return step.describedAs(ManualPages.withErrorsOf(call.syscall(), operation));
     }
 
     /** The harness looks at files through {@code Path}. */
@@ -174,9 +172,9 @@ public final class Planner {
 
     private Handling planWithoutName(Call call) {
         return switch (call.syscall()) {
-            case READ, PREAD, READV, PREADV, PREADV2 -> open.use(call, Op.READ, call.intAt(0));
+            case READ, PREAD, READV, PREADV, PREADV2 -> transfers.read(call);
             case LSEEK -> open.seek(call);
-            case WRITE, PWRITE, WRITEV, PWRITEV, PWRITEV2 -> syncs.write(call);
+            case WRITE, PWRITE, WRITEV, PWRITEV, PWRITEV2 -> transfers.write(call);
             case FTRUNCATE, FALLOCATE -> open.use(call, Op.TRUNCATE, call.intAt(0));
             case FSTAT, FGETXATTR, FLISTXATTR -> open.use(call, Op.STAT, call.intAt(0));
             case FCHMOD, FCHOWN -> open.use(call, Op.SETATTR, call.intAt(0));

@@ -9,14 +9,11 @@ import dev.lockstep.harness.internal.ptrace.kernel.Syscall;
 import dev.lockstep.harness.internal.ptrace.process.DescriptorTable.SharedMap;
 import dev.lockstep.harness.internal.ptrace.process.OpenFile;
 import java.util.Set;
-import java.util.stream.LongStream;
 
 /** Decides on the calls that make something durable, and says how much. */
 final class SyncCalls {
     private static final int MS_SYNC = 4;
-    private static final int RWF_DSYNC = 2;
-    private static final int RWF_SYNC = 4;
-    private static final int MOST_VECTORS = 1024;
+
     private static final int LIST_OF_THE_MODE = 28;
 
     private final WatchedRoot root;
@@ -61,34 +58,7 @@ final class SyncCalls {
                 call,
                 map.file()
                         .step(Op.SYNC, Flag.DATA_ONLY, Flag.SINCE_VERSION_2)
-                        .over(new Operation.Range(Operation.Range.NO_PROCESS, first, first + call.longAt(1) - 1)));
-    }
-
-    /** A write that syncs itself says which bytes, since it syncs no others. */
-    Handling write(Call call) {
-        Handling handling = open.use(call, Op.WRITE, call.intAt(0));
-        boolean asks = call.syscall() == Syscall.PWRITEV2 && (call.hasBit(5, RWF_DSYNC) || call.hasBit(5, RWF_SYNC));
-        if (!(handling instanceof Handling.Step step)
-                || !(asks || step.operation().has(Flag.DURABLE))) {
-            return handling;
-        }
-        DescriptorInfo info = DescriptorInfo.of(call.task(), call.intAt(0), files);
-        boolean givesPlace = call.syscall() != Syscall.WRITE && call.syscall() != Syscall.WRITEV && call.longAt(3) >= 0;
-        long first = givesPlace ? call.longAt(3) : info.position();
-        Operation write = step.operation().with(Flag.DURABLE);
-        return with(
-                step,
-                info.appends()
-                        ? write.with(Flag.APPEND)
-                        : write.over(new Operation.Range(Operation.Range.NO_PROCESS, first, first + length(call) - 1)));
-    }
-
-    private static long length(Call call) {
-        return call.syscall() == Syscall.WRITE || call.syscall() == Syscall.PWRITE
-                ? call.longAt(2)
-                : LongStream.range(0, Math.min(call.intAt(2), MOST_VECTORS))
-                        .map(vector -> call.task().peek(call.longAt(1) + (2 * vector + 1) * Long.BYTES))
-                        .sum();
+                        .over(Operation.Range.ofBytes(first, call.longAt(1))));
     }
 
     /** Copying tools remove lists, or set one with no more in it than the mode, which can be read. */
@@ -100,11 +70,7 @@ final class SyncCalls {
                 || (name.startsWith("system.posix_acl_")
                         && (!sets || (name.endsWith("access") && call.longAt(3) <= LIST_OF_THE_MODE)));
         return !isReadable && handling instanceof Handling.Step step
-                ? with(step, step.operation().with(Flag.UNREADABLE))
+                ? step.describedAs(step.operation().with(Flag.UNREADABLE))
                 : handling;
-    }
-
-    private static Handling with(Handling.Step step, Operation operation) {
-        return new Handling.Step(operation, step.issued(), step.conclusion());
     }
 }

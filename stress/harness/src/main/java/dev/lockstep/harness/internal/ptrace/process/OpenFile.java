@@ -34,6 +34,9 @@ public final class OpenFile {
         /** Moves on with each read, and comes back to the same when a program seeks back. */
         public long place;
 
+        /** Whether the program has moved its offset, as one that works on records does. */
+        public boolean hasSought;
+
         /** Whether it was opened with {@code O_SYNC} or {@code O_DSYNC}. */
         public boolean durable;
 
