@@ -1,6 +1,7 @@
 package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.internal.run.Sensitivity;
+import dev.lockstep.harness.internal.search.BoundedDpor;
 import dev.lockstep.harness.internal.search.BruteForce;
 import dev.lockstep.harness.internal.search.Strategy;
 import dev.lockstep.harness.internal.search.TreeSearch;
@@ -14,6 +15,9 @@ final class Pass {
     /** Most findings need no finer lens, so some schedules run before the search looks for what this one hides. */
     private static final int SCHEDULES_BEFORE_DOUBT = 32;
 
+    /** Once the lens is known to be too coarse, it is worth only so many steps. */
+    private static final int STEPS_IN_VAIN = 1000;
+
     private final Tools tools;
     private final TreeSearch tree;
     private final Lens lens;
@@ -22,6 +26,8 @@ final class Pass {
     private final List<Attempt> unexamined = new ArrayList<>();
     private Lens wished;
     private int count;
+    private long steps;
+    private boolean hasRepeatedOne;
     private boolean triedEveryCombination = true;
 
     /** What all the passes of a search share. */
@@ -56,7 +62,13 @@ final class Pass {
             lens.giveWayTo(wished);
             tools.cuts().tryIn(attempt);
         }
-        if (++count % SCHEDULES_BEFORE_DOUBT == 0) {
+        steps += attempt.events().size();
+        if (++count % SCHEDULES_BEFORE_DOUBT == 0 || (steps > STEPS_IN_VAIN && !wished.equals(lens))) {
+            if (!hasRepeatedOne) {
+                // The late steps of a schedule are in no prefix, and it is better to learn now that they differ.
+                hasRepeatedOne = true;
+                tools.trials().repeat(attempt);
+            }
             examine();
         }
         return true;
@@ -65,7 +77,8 @@ final class Pass {
     private void planVariations(Attempt attempt) {
         if (attempt.end() != null && !(tree instanceof BruteForce)) {
             Rivals rivals = Rivals.in(attempt, attempt.end());
-            variations.planEachPair(rivals);
+            variations.planEachPair(
+                    rivals, tree instanceof BoundedDpor bounded ? bounded.bound() : Plan.Search.UNBOUNDED);
             spotChecks.offer(rivals);
         }
     }

@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.explore;
 import dev.lockstep.harness.internal.footprint.Footprint;
 import dev.lockstep.harness.internal.footprint.Mark;
 import dev.lockstep.harness.internal.search.Causality;
+import dev.lockstep.harness.internal.search.Leeway;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -14,8 +15,11 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** The pairs of marks in a finished schedule that someone could compare, and whose steps could change places. */
-record Rivals(Attempt attempt, Attempt.End end, Causality causality, List<Pair> pairs) {
+/** The pairs of marks in a finished schedule that someone could compare, and whose steps could change places.
+ *
+ * @param pairs those that are to be varied
+ */
+record Rivals(Attempt attempt, Attempt.End end, Causality causality, List<Pair> pairs, List<Pair> everyPair) {
     record Pair(Mark earlier, Mark later) {}
 
     static Rivals in(Attempt attempt, Attempt.End end) {
@@ -36,7 +40,25 @@ record Rivals(Attempt attempt, Attempt.End end, Causality causality, List<Pair> 
                 }
             }
         }
-        return new Rivals(attempt, end, causality, pairs);
+        return new Rivals(attempt, end, causality, pairs, pairs);
+    }
+
+    /** Leaves out the pairs that only an order with more preemptions has the other way round. */
+    Rivals within(int preemptions) {
+        // Whether a loop waits, and so can be left at no cost, depends on the order.
+        if (pairs.isEmpty() || preemptions == Plan.Search.UNBOUNDED || attempt.takesTime()) {
+            return this;
+        }
+        var leeway = new Leeway(causality, preemptions);
+        return new Rivals(
+                attempt,
+                end,
+                causality,
+                pairs.stream()
+                        .filter(pair -> leeway.canSwap(
+                                pair.earlier().step(), pair.later().step()))
+                        .toList(),
+                everyPair);
     }
 
     List<Integer> asRun() {
@@ -71,7 +93,7 @@ record Rivals(Attempt attempt, Attempt.End end, Causality causality, List<Pair> 
     }
 
     Set<Long> subjectsThatActorsSawSwapped(List<Integer> order) {
-        return pairs.stream()
+        return everyPair.stream()
                 .filter(swappedIn(order).and(this::actorsSaw))
                 .flatMap(
                         pair -> Stream.of(pair.earlier().subject(), pair.later().subject()))

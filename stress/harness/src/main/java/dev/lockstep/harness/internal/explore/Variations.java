@@ -50,7 +50,8 @@ final class Variations {
     }
 
     /** The order that favours a task has all of that task's marks first in their pairs. */
-    void planEachPair(Rivals rivals) {
+    void planEachPair(Rivals all, int preemptions) {
+        Rivals rivals = all.within(preemptions);
         if (rivals.pairs().isEmpty()) {
             return;
         }

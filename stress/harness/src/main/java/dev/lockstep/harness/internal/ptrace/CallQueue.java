@@ -192,7 +192,7 @@ final class CallQueue {
         }
         Syscall syscall =
                 HarmlessCalls.contains(registers.number()) ? Syscall.HARMLESS : Syscall.of(registers.number());
-        boolean foreign = task.eventMessage() == SeccompFilter.FOREIGN_ABI;
+        boolean foreign = !registers.isAfterSyscallInstruction() && task.eventMessage() == SeccompFilter.FOREIGN_ABI;
         if (syscall == null || foreign) {
             decider.unmodelled(
                     foreign

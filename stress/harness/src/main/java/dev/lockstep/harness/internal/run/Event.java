@@ -31,10 +31,12 @@ public record Event(
      * @param actor the index of its actor
      * @param subject is watched if a stall just before such a step matters
      * @param timely whether its actor then read a clock or had a timer running
+     * @param afterSleep whether its actor slept on its way to it
      * @param preempts whether the task that moved before could have gone on
      * @param idleSince if the task has only marked time since some step, that step's index; else {@link #BUSY}
      */
-    public record Timing(String task, int actor, long subject, boolean timely, boolean preempts, int idleSince) {
+    public record Timing(
+            String task, int actor, long subject, boolean timely, boolean afterSleep, boolean preempts, int idleSince) {
         public static final int BUSY = -1;
     }
 

@@ -149,7 +149,8 @@ final class Turns {
         run.events++;
         Stepping.Taken taken = course.last();
         boolean timely = taken != null && taken.stretch().timely();
-        var timing = new Event.Timing(strand.fullName(), member.index, subject, timely, preempts, course.idleSince());
+        var timing = new Event.Timing(
+                strand.fullName(), member.index, subject, timely, pending.afterSleep(), preempts, course.idleSince());
         return eventOf(choice, pending, taken, footprint.build(), timing);
     }
 

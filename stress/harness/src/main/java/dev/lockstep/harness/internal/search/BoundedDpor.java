@@ -27,6 +27,10 @@ public final class BoundedDpor extends TreeSearch {
         this.bound = bound;
     }
 
+    public int bound() {
+        return bound;
+    }
+
     @Override
     TreeSearch blank() {
         return new BoundedDpor(bound);

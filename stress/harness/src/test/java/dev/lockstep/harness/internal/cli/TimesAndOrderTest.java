@@ -86,4 +86,17 @@ class TimesAndOrderTest extends RaceFixture {
             finds(race("", "! grep " + order + " $O/c.stdout", "<create x>", "<create y>", "<open ., list>"));
         }
     }
+
+    @Test
+    void underABoundOnlyTheTimesThatCanChangePlacesWithinItAreVaried() throws IOException {
+        // The write of y comes first only if a is preempted, since b does it only after a has begun.
+        Path race = race(
+                OLD_FILES,
+                "test ! $R/x -nt $R/y || ! test -s $R/seen",
+                ": > $R/begun; echo 1 >> $R/x",
+                "test ! -e $R/begun || { echo 1 >> $R/y; echo > $R/seen; }");
+
+        passes(race, "--preemptions", 0);
+        finds(race, "--preemptions", 1);
+    }
 }

@@ -201,6 +201,13 @@ class FileDependenceTest {
         assertSameOutcomes(scripts, INLINE, UNBOUNDED, NO_FAULTS);
     }
 
+    @Property(tries = 12, seed = "9", edgeCases = EdgeCasesMode.NONE)
+    @Tag("stress")
+    void soItDoesWhenAnActorComparesTimesUnderABound(
+            @ForAll("twoWritersAndALook") List<FileScript> scripts, @ForAll @IntRange(min = 0, max = 1) int bound) {
+        assertSameOutcomes(scripts, INLINE, bound, NO_FAULTS);
+    }
+
     @Property(tries = 8, seed = "6", edgeCases = EdgeCasesMode.NONE)
     @Tag("stress")
     void soItDoesForThreeActorsUnderABoundWithAKill(

@@ -19,7 +19,7 @@ class EventTest {
                 0,
                 Footprint.NONE,
                 BitSet.valueOf(new long[] {enabled}),
-                new Event.Timing("a", 0, 0, false, false, Event.Timing.BUSY),
+                new Event.Timing("a", 0, 0, false, false, false, Event.Timing.BUSY),
                 Said.NOTHING);
     }
 

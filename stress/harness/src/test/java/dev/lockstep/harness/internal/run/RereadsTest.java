@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class RereadsTest {
     private static Event event(Op op, long file, long found) {
         var step = new Step(1, "a", op, "file" + file, "", "ok", op == Op.WRITE, false);
-        var timing = new Event.Timing("a", 0, Footprint.key(file, op.name()), false, false, Event.Timing.BUSY);
+        var timing = new Event.Timing("a", 0, Footprint.key(file, op.name()), false, false, false, Event.Timing.BUSY);
         return new Event(Choice.step(0), step, 0, found, Footprint.NONE, new BitSet(), timing, Said.NOTHING);
     }
 

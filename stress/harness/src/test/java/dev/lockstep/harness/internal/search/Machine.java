@@ -19,7 +19,7 @@ import java.util.OptionalInt;
 final class Machine {
     private static final Step STEP = new Step(0, "", Op.PAUSE, "", "", "ok", false, false);
     private static final Move ERROR = new Move.Fail(IoError.EIO);
-    private static final Event.Timing TIMING = new Event.Timing("", 0, 0, false, false, Event.Timing.BUSY);
+    private static final Event.Timing TIMING = new Event.Timing("", 0, 0, false, false, false, Event.Timing.BUSY);
     static final int CLEAN_UP = 2;
     private static final int LOCKS = 100;
     private static final int BIRTH = 200;

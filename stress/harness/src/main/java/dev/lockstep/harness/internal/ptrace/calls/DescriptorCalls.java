@@ -122,7 +122,7 @@ final class DescriptorCalls {
                             && writes.canBeCutShort()
                     ? new Handling.Unmodelled(
                             "mapped a file beside the root, and a power cut cannot come between its stores")
-                    : unknown(call, descriptor);
+                    : unknown(call, descriptor, name, Access.LOOK);
         }
         if (!call.hasBit(3, MAP_SHARED)) {
             return Handling.step(call, file.step(Op.READ, Flag.MAPS));

@@ -142,10 +142,9 @@ public final class Releases {
 
     private @Nullable Operation release(Task task, IntPredicate closed) {
         DescriptorTable table = task.descriptors;
-        List<OpenFile> released = table.select(closed).stream()
-                .filter(file ->
-                        isLocked(file, table, closed) || (holdsText(task, file) && !survives(file, table, closed)))
-                .toList();
+        List<OpenFile> released = table.select(closed);
+        released.removeIf(
+                file -> !isLocked(file, table, closed) && (!holdsText(task, file) || survives(file, table, closed)));
         if (released.isEmpty()) {
             return null;
         }

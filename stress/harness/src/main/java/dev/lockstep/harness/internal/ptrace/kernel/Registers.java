@@ -7,9 +7,13 @@ public final class Registers {
     public static final int COUNT = 27;
 
     private static final int RAX = 10;
+    private static final int RCX = 11;
     private static final int ORIG_RAX = 15;
     private static final int RIP = 16;
+    private static final int CS = 17;
     private static final int RSP = 19;
+    private static final int CODE_OF_64_BITS = 0x33;
+    private static final int X32_BIT = 0x40000000;
     private static final int[] ARGUMENTS = {14, 13, 12, 7, 9, 8};
     private static final int SYSCALL_INSTRUCTION_BYTES = 2;
     private static final int RED_ZONE_BYTES = 128;
@@ -53,6 +57,11 @@ public final class Registers {
             }
         }
         return values[RIP] == other.values[RIP] && values[RSP] == other.values[RSP] && number() == other.number();
+    }
+
+    /** Whether the call is surely a 64-bit one. Only that instruction leaves its return address in {@code rcx}. */
+    public boolean isAfterSyscallInstruction() {
+        return values[RCX] == values[RIP] && values[CS] == CODE_OF_64_BITS && number() < X32_BIT;
     }
 
     public long result() {

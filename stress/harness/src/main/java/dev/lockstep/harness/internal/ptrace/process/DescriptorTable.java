@@ -66,11 +66,13 @@ public final class DescriptorTable {
     }
 
     public List<OpenFile> select(IntPredicate descriptors) {
-        return files.entrySet().stream()
-                .filter(entry -> descriptors.test(entry.getKey()))
-                .map(Map.Entry::getValue)
-                .distinct()
-                .toList();
+        List<OpenFile> chosen = new ArrayList<>(0);
+        files.forEach((descriptor, file) -> {
+            if (descriptors.test(descriptor) && !chosen.contains(file)) {
+                chosen.add(file);
+            }
+        });
+        return chosen;
     }
 
     public int descriptorOf(OpenFile file) {

@@ -67,6 +67,11 @@ public final class Task {
     /** The registers that it is known to have in this stop. */
     private @Nullable Registers held;
 
+    /** Several parts of the driver ask for a call's name. */
+    private long lastStringAt;
+
+    private String lastString = "";
+
     public Task(int pid, Memory scratch) {
         this(pid, pid, new int[0], new DescriptorTable(), Lineage.first(), scratch);
     }
@@ -108,21 +113,27 @@ public final class Task {
 
     public void resume(int signal) {
         still = false;
-        held = null;
+        leaveStop();
         request(CONTINUE, 0, signal);
     }
 
     /** Resumes until the next entry to, or return from, a system call. */
     public void resumeToSyscall() {
         still = false;
-        held = null;
+        leaveStop();
         request(TO_SYSCALL, 0, 0);
     }
 
     /** Leaves a task that was sent SIGSTOP stopped until somebody sends SIGCONT. */
     public void listen() {
-        held = null;
+        leaveStop();
         request(LISTEN, 0, 0);
+    }
+
+    private void leaveStop() {
+        held = null;
+        lastStringAt = 0;
+        lastString = "";
     }
 
     /** Ends the wait that it is in, as a signal would. */
@@ -222,6 +233,14 @@ public final class Task {
 
     /** A C string as a raw name; empty for a null or bad pointer. */
     public String string(long address) {
+        if (address != lastStringAt) {
+            lastString = readString(address);
+            lastStringAt = address;
+        }
+        return lastString;
+    }
+
+    private String readString(long address) {
         var raw = new StringBuilder();
         // Aligned pieces never reach into a page that may not be mapped.
         for (long at = address & -STRING_PIECE; address != 0 && raw.length() < PATH_MAX; at += STRING_PIECE) {
