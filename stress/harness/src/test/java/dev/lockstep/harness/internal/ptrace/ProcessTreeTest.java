@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockstep.harness.Outcome;
+import dev.lockstep.harness.fixtures.Calls;
 import dev.lockstep.harness.internal.driver.ActorFailure;
 import dev.lockstep.harness.internal.driver.Pending;
 import dev.lockstep.harness.internal.ptrace.process.ShellCommand;
@@ -23,6 +24,36 @@ class ProcessTreeTest extends DriverFixture {
         assertThat(actor.strands()).extracting(Pending::strand).containsExactlyInAnyOrder("", "1");
         assertThat(finish(actor)).containsExactly("create slow ok", "create quick ok", "exit ok");
         assertThat(actor.takeUnmodelled()).isEmpty();
+    }
+
+    @Test
+    void waitsForAProcessThatAWriteBetweenTwoStepsHasWoken() {
+        assertWaitsForTheReaderOf("{ : > $R/first; echo; : > $R/quick; }");
+    }
+
+    @Test
+    void soItDoesAfterACallThatReachesNoFile() {
+        assertWaitsForTheReaderOf(Calls.command("splice-between-steps"));
+    }
+
+    private void assertWaitsForTheReaderOf(String writer) {
+        var actor = start(writer + " | (read _; i=0; while [ $i -lt 50000 ]; do i=$((i+1)); done; : > $R/slow; cat)");
+        actor.grant();
+
+        assertThat(actor.strands()).as("the steps on offer").hasSize(2);
+    }
+
+    @Test
+    void a32BitCallIsAGap() {
+        var actor = start(Calls.command("old-call"));
+        finish(actor);
+
+        // A kernel that has no such calls ends the program.
+        if (actor.outcome() instanceof Outcome.Exited exited && exited.code() != 0) {
+            assertThat(exited.code()).isEqualTo(128 + 11);
+        } else {
+            assertThat(actor.takeUnmodelled()).containsExactly("made a 32-bit system call");
+        }
     }
 
     @Test

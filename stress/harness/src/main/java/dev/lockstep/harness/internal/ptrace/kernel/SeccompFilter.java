@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** BPF programs that stop a task at some calls and let the others run at full speed. Each long is a {@code sock_filter}. */
 public final class SeccompFilter {
@@ -52,7 +54,6 @@ public final class SeccompFilter {
         return numbers;
     }
 
-    /** Walks up the runs of numbers that get the same answer. */
     private static List<Long> stoppingAt(BitSet numbers, boolean andAllHigher, List<Long> exceptions) {
         var program = new ArrayList<>(List.of(
                 instruction(LOAD, ARCHITECTURE, 0, 0),
@@ -67,13 +68,25 @@ public final class SeccompFilter {
                 instruction(RETURN, numbers.get(Syscall.MMAP.number) ? TRACE : ALLOW, 0, 0)));
         program.addAll(futexes(numbers.get(Syscall.FUTEX.number) ? TRACE : ALLOW));
         program.addAll(exceptions);
-        for (int first = 0, end; first < numbers.length(); first = end) {
-            end = numbers.get(first) ? numbers.nextClearBit(first) : numbers.nextSetBit(first);
-            program.add(instruction(IF_AT_LEAST, end, 1, 0));
-            program.add(instruction(RETURN, numbers.get(first) ? TRACE : ALLOW, 0, 0));
-        }
-        program.add(instruction(RETURN, andAllHigher ? TRACE : ALLOW, 0, 0));
+        IntPredicate stops = number -> number < numbers.length() ? numbers.get(number) : andAllHigher;
+        List<Integer> runs = IntStream.rangeClosed(0, numbers.length())
+                .filter(number -> number == 0 || stops.test(number) != stops.test(number - 1))
+                .boxed()
+                .toList();
+        program.addAll(search(runs, stops));
         return List.copyOf(program);
+    }
+
+    /** Halves the runs of numbers that get the same answer. The kernel tries a new filter on every number, so a walk through them all would slow each start. */
+    private static List<Long> search(List<Integer> runs, IntPredicate stops) {
+        if (runs.size() == 1) {
+            return List.of(instruction(RETURN, stops.test(runs.get(0)) ? TRACE : ALLOW, 0, 0));
+        }
+        int middle = runs.size() / 2;
+        List<Long> program = new ArrayList<>(search(runs.subList(0, middle), stops));
+        program.add(0, instruction(IF_AT_LEAST, runs.get(middle), program.size(), 0));
+        program.addAll(search(runs.subList(middle, runs.size()), stops));
+        return program;
     }
 
     /** Lets the private futex calls through that only wake, or that have no time-out. Threads make them all the time. */
