@@ -96,7 +96,8 @@ class TimesAndOrderTest extends RaceFixture {
                 ": > $R/begun; echo 1 >> $R/x",
                 "test ! -e $R/begun || { echo 1 >> $R/y; echo > $R/seen; }");
 
-        passes(race, "--preemptions", 0);
-        finds(race, "--preemptions", 1);
+        // A probe for stalls would come to that order too.
+        passes(race, "--preemptions", 0, "--stall", 0);
+        finds(race, "--preemptions", 1, "--stall", 0);
     }
 }
