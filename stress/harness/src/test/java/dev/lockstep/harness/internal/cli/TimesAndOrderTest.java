@@ -88,16 +88,17 @@ class TimesAndOrderTest extends RaceFixture {
     }
 
     @Test
-    void underABoundOnlyTheTimesThatCanChangePlacesWithinItAreVaried() throws IOException {
-        // The write of y comes first only if a is preempted, since b does it only after a has begun.
-        Path race = race(
-                OLD_FILES,
-                "test ! $R/x -nt $R/y || ! test -s $R/seen",
-                ": > $R/begun; echo 1 >> $R/x",
-                "test ! -e $R/begun || { echo 1 >> $R/y; echo > $R/seen; }");
-
-        // A probe for stalls would come to that order too.
-        passes(race, "--preemptions", 0, "--stall", 0);
-        finds(race, "--preemptions", 1, "--stall", 0);
+    void aPairOfTimesIsSwappedIfThatKeepsWithinTheBound() throws IOException {
+        // That order of the appends takes one preemption, and to write x before y another.
+        finds(
+                race(
+                        OLD_FILES,
+                        "cd $R; test $(cat log) != abbbaa || test x -nt y",
+                        "for n in 1 2 3; do printf a; done >> $R/log; echo 1 >> $R/x",
+                        "for n in 1 2 3; do printf b; done >> $R/log; echo 1 >> $R/y"),
+                "--preemptions",
+                2,
+                "--stall",
+                0);
     }
 }

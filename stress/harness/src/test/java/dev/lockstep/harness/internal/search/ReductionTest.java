@@ -215,6 +215,43 @@ class ReductionTest {
         bothHoldWithFaultsInTheTreeAndATaskThatAppearsLater(tiny, 1 + bound % 2, bound > 1, bound);
     }
 
+    /** Names each step by its task and its place among that task's steps. */
+    private static List<List<Integer>> stepsOf(Machine machine) {
+        int[] taken = new int[4];
+        return machine.events.stream()
+                .map(event -> List.of(event.task(), taken[event.task()]++))
+                .toList();
+    }
+
+    @Property(tries = 40, seed = "8", shrinking = ShrinkingMode.OFF)
+    void twoStepsHaveLeewayJustIfBruteForceSwapsThemWithinTheBound(
+            @ForAll("small") List<List<Instruction>> programs,
+            @ForAll @IntRange(max = 1) int victims,
+            @ForAll boolean lastIsSpawned,
+            @ForAll @IntRange(max = 2) int bound) {
+        Map<Object, List<Machine>> classes = new HashMap<>();
+        for (Strategy all = new BruteForce(bound); all.nextSchedule(); ) {
+            Machine ran = Machine.run(programs, new Machine.Setting(victims, lastIsSpawned), all);
+            classes.computeIfAbsent(ran.equivalenceClass(), unused -> new ArrayList<>())
+                    .add(ran);
+        }
+        for (List<Machine> equivalent : classes.values()) {
+            List<List<List<Integer>>> orders =
+                    equivalent.stream().map(ReductionTest::stepsOf).toList();
+            Causality causality = Causality.of(equivalent.get(0).events);
+            var leeway = new Leeway(causality, bound);
+            for (int later = 0; later < causality.size(); later++) {
+                for (int earlier = 0; earlier < later; earlier++) {
+                    List<Integer> first = orders.get(0).get(earlier);
+                    List<Integer> second = orders.get(0).get(later);
+                    assertThat(!causality.precedes(earlier, later) && leeway.canSwap(earlier, later))
+                            .as("the leeway of two steps")
+                            .isEqualTo(orders.stream().anyMatch(order -> order.indexOf(second) < order.indexOf(first)));
+                }
+            }
+        }
+    }
+
     @Property(tries = 40, seed = "5")
     void theReorderingsOfAScheduleAreJustTheOrdersOfItsClass(@ForAll("tiny") List<List<Instruction>> programs) {
         Dpor search = new Dpor();
