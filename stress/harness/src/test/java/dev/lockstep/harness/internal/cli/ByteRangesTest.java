@@ -14,6 +14,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ByteRangesTest extends RaceFixture {
     private static final String RECORDS = "printf 01234567 > $R/f";
 
+    /** A check would show less, since a spot check may come to the order that the search has left out. */
+    private void assertTwoOrders(String... actors) throws IOException {
+        assertThat(explore(race(RECORDS, "true", actors)).out())
+                .as("the search")
+                .contains("in 2 schedules, exhausted");
+    }
+
     @Test
     void locksOnOtherBytesCommute() throws IOException {
         assertThat(passes(race(": > $R/f", ALL_SUCCEED, "<edit f, try-byte 0>", "<edit f, try-byte 1>")))
@@ -51,43 +58,57 @@ class ByteRangesTest extends RaceFixture {
 
     @Test
     void aWriteBeyondTheEndFillsTheBytesBeforeIt() throws IOException {
-        finds(race(RECORDS, "grep -q 'read-at 0' $O/a.stdout", "<update f, read-at 10>", "<update f, write-at 20b>"));
+        assertTwoOrders("<update f, read-at 10>", "<update f, write-at 20b>");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"edit f", "update f, append-from-now"})
     void aFileThatAppendsIgnoresThePlace(String opening) throws IOException {
-        finds(race(RECORDS, "grep -q 0a4b $R/f", "<" + opening + ", write-at 0a>", "<" + opening + ", write-at 4b>"));
+        assertTwoOrders("<" + opening + ", write-at 0a>", "<" + opening + ", write-at 4b>");
     }
 
     @Test
     void aTruncationConflictsWithEveryRead() throws IOException {
-        finds(race(RECORDS, "grep -q 'read-at 2' $O/a.stdout", "<update f, read-at 4>", "<truncate f>"));
+        assertTwoOrders("<update f, read-at 4>", "<truncate f>");
     }
 
-    @Test
-    void twoProcessesThatShareAnOffsetRaceForIt() throws IOException {
-        finds(race(
-                RECORDS,
-                "grep -q ^0ab $R/f || ! grep -q ^0ba $R/f",
-                "exec 3<> $R/f; dd bs=1 skip=1 count=0 <&3; printf a >&3 & printf b >&3; wait"));
+    /** They race in only one of many classes, which no spot check comes to. */
+    @ParameterizedTest
+    @ValueSource(strings = {"0ab", "0ba"})
+    void twoProcessesThatShareAnOffsetRaceForIt(String wrong) throws IOException {
+        String share =
+                "exec 3<> $R/f; dd bs=1 skip=1 count=0 <&3; { printf a >&3; : > $R/p; } & printf b >&3; : > $R/q; wait";
+        finds(
+                race(
+                        RECORDS,
+                        "! grep ^" + wrong + " $R/f",
+                        "for n in 1 2 3; do printf a; done >> $R/log; read log < $R/log; test $log != babbaa || { "
+                                + share + "; }",
+                        "for n in 1 2 3; do printf b; done >> $R/log"),
+                "--stall",
+                0);
     }
 
     /** Only the first read after a change sets the access time, so the second sets it in one order alone. */
     @Test
     void anAccessTimeTellsWhetherAReadCameAfterAWriteOfOtherBytes() throws IOException {
-        finds(race(
-                RECORDS,
-                "! grep -q write-at $O/b.stdout || <was-read f, written f> | grep -q later",
-                "<update f, read-at 0, create ready, read-at 0>",
-                "test ! -e $R/ready || <update f, write-at 4b>"));
+        // Among so many orders of the appends, no spot check comes to that one.
+        finds(
+                race(
+                        RECORDS + "; : > $R/log",
+                        "read log < $R/log; test $log != abbaab || <was-read f, written f> | grep -q later",
+                        "<update f, read-at 0>; for n in 1 2 3; do printf a; done >> $R/log; <update f, read-at 0>",
+                        "for n in 1 2 3; do printf b; done >> $R/log; <update f, write-at 4b>"),
+                "--stall",
+                0);
     }
 
     @Test
-    void aPowerCutTellsWhichWriteOfABlockCameFirst() throws IOException {
-        finds(
-                race(RECORDS, "! grep -q 01234b $R/f", "<update f, write-at 0a>", "<update f, write-at 4b>"),
-                "--power-loss");
+    void underPowerLossTwoWritesToOneBlockHaveAnOrder() throws IOException {
+        assertThat(explore(race(RECORDS, "true", "<update f, write-at 0a>", "<update f, write-at 4b>"), "--power-loss")
+                        .out())
+                .as("the search")
+                .contains("in 2 schedules, exhausted");
     }
 
     @Test

@@ -92,8 +92,8 @@ class TimesAndOrderTest extends RaceFixture {
         // That order of the appends takes one preemption, and to write x before y another.
         finds(
                 race(
-                        OLD_FILES,
-                        "cd $R; test $(cat log) != abbbaa || test x -nt y",
+                        OLD_FILES + "; : > $R/log",
+                        "cd $R; test $(cat log) != aabbba || test x -nt y",
                         "for n in 1 2 3; do printf a; done >> $R/log; echo 1 >> $R/x",
                         "for n in 1 2 3; do printf b; done >> $R/log; echo 1 >> $R/y"),
                 "--preemptions",
