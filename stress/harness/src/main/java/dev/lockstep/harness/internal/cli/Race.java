@@ -2,6 +2,7 @@ package dev.lockstep.harness.internal.cli;
 
 import dev.lockstep.harness.Invariant;
 import dev.lockstep.harness.internal.driver.Deadline;
+import dev.lockstep.harness.internal.driver.Peek;
 import dev.lockstep.harness.internal.driver.Sight;
 import dev.lockstep.harness.internal.driver.VirtualClock;
 import dev.lockstep.harness.internal.driver.World;
@@ -15,6 +16,7 @@ import dev.lockstep.harness.internal.ptrace.Script;
 import dev.lockstep.harness.internal.ptrace.SetUps;
 import dev.lockstep.harness.internal.ptrace.ShellComplaint;
 import dev.lockstep.harness.internal.ptrace.Support;
+import dev.lockstep.harness.internal.ptrace.UnseenPeek;
 import dev.lockstep.harness.internal.ptrace.process.Orphans;
 import dev.lockstep.harness.internal.ptrace.process.Processors;
 import dev.lockstep.harness.internal.ptrace.process.ShellCommand;
@@ -99,6 +101,11 @@ final class Race implements Plan.Preparation {
     @Override
     public boolean keepsVirtualTime() {
         return true;
+    }
+
+    @Override
+    public Peek peek() {
+        return new UnseenPeek();
     }
 
     @Override

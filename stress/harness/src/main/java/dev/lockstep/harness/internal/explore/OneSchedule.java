@@ -140,7 +140,7 @@ final class OneSchedule {
 
     private Attempt.@Nullable End finish() {
         aftermath.audit();
-        Aspects aspects = aftermath.aspects(events);
+        Aspects aspects = aftermath.aspects(events, plan.preparation().peek());
         Ledger ledger = run.takeLedger().orElse(null);
         aftermath.letTimePass();
         Check.all(checks.atEnd(), run.state());

@@ -2,6 +2,7 @@ package dev.lockstep.harness.internal.explore;
 
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Driver;
+import dev.lockstep.harness.internal.driver.Peek;
 import dev.lockstep.harness.internal.driver.Sight;
 import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.footprint.StatesToMeet;
@@ -47,6 +48,10 @@ public record Plan(
         /** Whether it and its checks go by the virtual clock, so that every schedule can begin at the same time. */
         default boolean keepsVirtualTime() {
             return false;
+        }
+
+        default Peek peek() {
+            return Peek.PLAIN;
         }
 
         /** Is around each schedule, on the thread that runs it. */

@@ -3,8 +3,8 @@ package dev.lockstep.harness.internal.footprint;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
+import dev.lockstep.harness.internal.driver.Peek;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -45,7 +45,7 @@ public final class Aspects {
     }
 
     /** Files that no step has changed are as the set-up made them, which the audit has confirmed. */
-    void putFiles(FileTree tree) {
+    void putFiles(FileTree tree, Peek peek) {
         for (Inode inode : tree.all()) {
             Path path = tree.pathOf(inode);
             if (inode.changed && path != null) {
@@ -59,12 +59,12 @@ public final class Aspects {
                         "content",
                         tree.shown(path),
                         inode.id,
-                        Footprint.key(inode.fingerprint.number("mode"), content(path, inode)));
+                        Footprint.key(inode.fingerprint.number("mode"), content(path, inode, peek)));
             }
         }
     }
 
-    private static long content(Path path, Inode inode) {
+    private static long content(Path path, Inode inode, Peek peek) {
         if (inode.isDirectory) {
             return inode.entries.values().stream().mapToLong(entry -> entry.id).sum();
         }
@@ -72,11 +72,9 @@ public final class Aspects {
             if (!Files.isRegularFile(path, NOFOLLOW_LINKS)) {
                 return inode.isLink ? Files.readSymbolicLink(path).hashCode() : 0;
             }
-            try (InputStream bytes = Files.newInputStream(path)) {
-                var sum = new CRC32C();
-                sum.update(bytes.readNBytes(HASHED_BYTES));
-                return Footprint.key(inode.fingerprint.number("size"), sum.getValue());
-            }
+            var sum = new CRC32C();
+            sum.update(peek.firstBytes(path, HASHED_BYTES));
+            return Footprint.key(inode.fingerprint.number("size"), sum.getValue());
         } catch (IOException hiddenFromTheCheckToo) {
             return 0;
         }

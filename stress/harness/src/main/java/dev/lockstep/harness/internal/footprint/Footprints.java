@@ -7,6 +7,7 @@ import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.driver.Operation;
 import dev.lockstep.harness.internal.driver.Outside;
+import dev.lockstep.harness.internal.driver.Peek;
 import dev.lockstep.harness.internal.power.Ledger;
 import dev.lockstep.harness.internal.trace.LockSpan;
 import java.nio.file.Path;
@@ -160,8 +161,8 @@ public final class Footprints implements AutoCloseable {
         tree.auditAll();
     }
 
-    public void describeFiles(Aspects aspects) {
-        aspects.putFiles(tree);
+    public void describeFiles(Aspects aspects, Peek peek) {
+        aspects.putFiles(tree, peek);
         if (attributesWereSet || outside.changes().any()) {
             aspects.leaveSomethingOut();
         }

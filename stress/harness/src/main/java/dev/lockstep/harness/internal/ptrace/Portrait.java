@@ -111,7 +111,7 @@ final class Portrait {
         if (status.isDirectory()) {
             return sorted.stream().allMatch(name -> add(new File(file, name)));
         }
-        boolean isRead = status.isRegular() && files.readUnseen(path, entry.bytes()::writeBytes);
+        boolean isRead = status.isRegular() && files.readUnseen(path, Long.MAX_VALUE, entry.bytes()::writeBytes);
         digest.update(entry.bytes().toByteArray());
         return isRead;
     }

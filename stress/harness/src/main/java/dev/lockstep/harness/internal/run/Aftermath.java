@@ -9,6 +9,7 @@ import dev.lockstep.harness.internal.driver.ActorFailure;
 import dev.lockstep.harness.internal.driver.Dialect;
 import dev.lockstep.harness.internal.driver.Gap;
 import dev.lockstep.harness.internal.driver.Modelled;
+import dev.lockstep.harness.internal.driver.Peek;
 import dev.lockstep.harness.internal.driver.StepResult;
 import dev.lockstep.harness.internal.footprint.Aspects;
 import dev.lockstep.harness.internal.footprint.Footprint;
@@ -131,9 +132,9 @@ public final class Aftermath {
     }
 
     /** Call it before any check, which may change the root. */
-    public Aspects aspects(List<Event> events) {
+    public Aspects aspects(List<Event> events, Peek peek) {
         Aspects aspects = new Aspects();
-        run.footprints().describeFiles(aspects);
+        run.footprints().describeFiles(aspects, peek);
         Map<Integer, Long> byTask = new HashMap<>();
         BitSet rereads = Rereads.among(events);
         IntStream.range(0, events.size())

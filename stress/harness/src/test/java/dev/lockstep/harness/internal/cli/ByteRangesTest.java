@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.harness.fixtures.Waits;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,15 +93,13 @@ class ByteRangesTest extends RaceFixture {
     /** Only the first read after a change sets the access time, so the second sets it in one order alone. */
     @Test
     void anAccessTimeTellsWhetherAReadCameAfterAWriteOfOtherBytes() throws IOException {
-        // Among so many orders of the appends, no spot check comes to that one.
-        finds(
-                race(
-                        RECORDS + "; : > $R/log",
-                        "read log < $R/log; test $log != abbaab || <was-read f, written f> | grep -q later",
-                        "<update f, read-at 0>; for n in 1 2 3; do printf a; done >> $R/log; <update f, read-at 0>",
-                        "for n in 1 2 3; do printf b; done >> $R/log; <update f, write-at 4b>"),
-                "--stall",
-                0);
+        String reader = "<update f, read-at 0, mkdir ready, read-at 0>; test ! -e $R/done || <was-read f, written f>";
+        String writer = "test ! -e $R/ready || <update f, write-at 4b, create done>";
+
+        passes(race(RECORDS, "true", reader, writer), "--stall", 0);
+        for (String wrong : List.of("earlier", "later")) {
+            finds(race(RECORDS, "! grep " + wrong + " $O/a.stdout", reader, writer), "--stall", 0);
+        }
     }
 
     @Test

@@ -75,6 +75,15 @@ class TimesAndOrderTest extends RaceFixture {
     }
 
     @Test
+    void aCheckSeesThatNobodyHasReadAFileSinceItWasWritten() throws IOException {
+        finds(race(
+                OLD_FILES,
+                "<was-read x, written x> | grep -v later | grep -q written",
+                "echo 1 >> $R/x",
+                "<open x, read>"));
+    }
+
+    @Test
     void aCheckSeesWhichOfTwoFilesWasReadLast() throws IOException {
         finds(race(OLD_FILES, "<was-read x, was-read y> | grep later", "<open x, read>", "<open y, read>"));
     }

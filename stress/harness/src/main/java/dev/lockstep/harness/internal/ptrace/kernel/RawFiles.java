@@ -181,18 +181,20 @@ public final class RawFiles implements AutoCloseable {
         return Libc.call(Syscall.LLISTXATTR, address(path), 0, 0) > 0;
     }
 
-    /** Returns false if the file cannot be read with its access time left alone. */
-    public boolean readUnseen(String path, Consumer<byte[]> pieces) {
+    /** Reads pages until it has so many bytes. Returns false if that cannot leave the access time alone. */
+    public boolean readUnseen(String path, long most, Consumer<byte[]> pieces) {
         long descriptor = Libc.call(Syscall.OPEN, address(path), READ_ONLY_CLOSE_ON_EXEC | NO_ACCESS_TIME, 0);
         if (descriptor < 0) {
             return false;
         }
-        long length;
-        while ((length = Libc.call(Syscall.READ, descriptor, Pointer.nativeValue(buffer), PAGE)) > 0) {
+        long length = 0;
+        for (long left = most;
+                left > 0 && (length = Libc.call(Syscall.READ, descriptor, Pointer.nativeValue(buffer), PAGE)) > 0;
+                left -= length) {
             pieces.accept(buffer.getByteArray(0, (int) length));
         }
         Libc.close(descriptor);
-        return length == 0;
+        return length >= 0;
     }
 
     public static List<Integer> descriptorsOf(int tid) {
