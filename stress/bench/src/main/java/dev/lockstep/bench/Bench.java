@@ -87,6 +87,7 @@ public final class Bench implements Callable<Integer> {
                     case PAIRS -> beside.pairs();
                     case GATE -> {
                         beside.maven("verify");
+                        beside.maven("verify -T1C");
                         beside.maven("verify -Pstress");
                     }
                     case EXPLORER -> new ExplorerBench(shell, table).jvm();

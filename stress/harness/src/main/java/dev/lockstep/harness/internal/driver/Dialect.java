@@ -98,6 +98,9 @@ public record Dialect(
     }
 
     public Dialect without(Option option) {
+        if (!has(option)) {
+            return this;
+        }
         return new Dialect(
                 version, options.stream().filter(other -> other != option).collect(Collectors.toSet()), stall, off);
     }

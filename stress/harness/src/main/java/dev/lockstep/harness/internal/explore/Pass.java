@@ -18,6 +18,9 @@ final class Pass {
     /** Once the lens is known to be too coarse, it is worth only so many steps. */
     private static final int STEPS_IN_VAIN = 1000;
 
+    /** A schedule's last steps are in no prefix, and a long search had better learn early that they differ by chance. */
+    private static final int SCHEDULE_TO_REPEAT = 8;
+
     private final Tools tools;
     private final TreeSearch tree;
     private final Lens lens;
@@ -27,7 +30,7 @@ final class Pass {
     private Lens wished;
     private int count;
     private long steps;
-    private boolean hasRepeatedOne;
+
     private boolean triedEveryCombination = true;
 
     /** What all the passes of a search share. */
@@ -63,12 +66,10 @@ final class Pass {
             tools.cuts().tryIn(attempt);
         }
         steps += attempt.events().size();
-        if (++count % SCHEDULES_BEFORE_DOUBT == 0 || (steps > STEPS_IN_VAIN && !wished.equals(lens))) {
-            if (!hasRepeatedOne) {
-                // The late steps of a schedule are in no prefix, and it is better to learn now that they differ.
-                hasRepeatedOne = true;
-                tools.trials().repeat(attempt);
-            }
+        if (++count == SCHEDULE_TO_REPEAT) {
+            tools.trials().repeat(attempt);
+        }
+        if (count % SCHEDULES_BEFORE_DOUBT == 0 || (steps > STEPS_IN_VAIN && !wished.equals(lens))) {
             examine();
         }
         return true;

@@ -15,11 +15,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** The pairs of marks in a finished schedule that someone could compare, and whose steps could change places.
- *
- * @param pairs those that are to be varied
- */
-record Rivals(Attempt attempt, Attempt.End end, Causality causality, List<Pair> pairs, List<Pair> everyPair) {
+/** The pairs of marks in a finished schedule that someone could compare, and whose steps could change places. */
+record Rivals(Attempt attempt, Attempt.End end, Causality causality, List<Pair> pairs) {
     record Pair(Mark earlier, Mark later) {}
 
     static Rivals in(Attempt attempt, Attempt.End end) {
@@ -40,25 +37,20 @@ record Rivals(Attempt attempt, Attempt.End end, Causality causality, List<Pair> 
                 }
             }
         }
-        return new Rivals(attempt, end, causality, pairs, pairs);
+        return new Rivals(attempt, end, causality, pairs);
     }
 
-    /** Leaves out the pairs that only an order with more preemptions has the other way round. */
-    Rivals within(int preemptions) {
+    /** The pairs that some order with no more preemptions has the other way round. */
+    List<Pair> pairsWithin(int preemptions) {
         // Whether a loop waits, and so can be left at no cost, depends on the order.
         if (pairs.isEmpty() || preemptions == Plan.Search.UNBOUNDED || attempt.takesTime()) {
-            return this;
+            return pairs;
         }
         var leeway = new Leeway(causality, preemptions);
-        return new Rivals(
-                attempt,
-                end,
-                causality,
-                pairs.stream()
-                        .filter(pair -> leeway.canSwap(
-                                pair.earlier().step(), pair.later().step()))
-                        .toList(),
-                everyPair);
+        return pairs.stream()
+                .filter(pair ->
+                        leeway.canSwap(pair.earlier().step(), pair.later().step()))
+                .toList();
     }
 
     List<Integer> asRun() {
@@ -82,9 +74,13 @@ record Rivals(Attempt attempt, Attempt.End end, Causality causality, List<Pair> 
 
     /** Names each pair, and which way round an order of the steps has it. */
     LongStream orientations(List<Integer> order) {
+        return orientations(pairs, order);
+    }
+
+    LongStream orientations(List<Pair> some, List<Integer> order) {
         Predicate<Pair> swapped = swappedIn(order);
         long setting = setting();
-        return pairs.stream().mapToLong(pair -> {
+        return some.stream().mapToLong(pair -> {
             boolean swap = swapped.test(pair);
             Mark first = swap ? pair.later() : pair.earlier();
             Mark second = swap ? pair.earlier() : pair.later();
@@ -93,7 +89,7 @@ record Rivals(Attempt attempt, Attempt.End end, Causality causality, List<Pair> 
     }
 
     Set<Long> subjectsThatActorsSawSwapped(List<Integer> order) {
-        return everyPair.stream()
+        return pairs.stream()
                 .filter(swappedIn(order).and(this::actorsSaw))
                 .flatMap(
                         pair -> Stream.of(pair.earlier().subject(), pair.later().subject()))

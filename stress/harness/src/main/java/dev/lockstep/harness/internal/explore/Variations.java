@@ -50,9 +50,9 @@ final class Variations {
     }
 
     /** The order that favours a task has all of that task's marks first in their pairs. */
-    void planEachPair(Rivals all, int preemptions) {
-        Rivals rivals = all.within(preemptions);
-        if (rivals.pairs().isEmpty()) {
+    void planEachPair(Rivals rivals, int preemptions) {
+        List<Rivals.Pair> open = rivals.pairsWithin(preemptions);
+        if (open.isEmpty()) {
             return;
         }
         if (pairsTried.size() > MOST_PAIRS_REMEMBERED) {
@@ -64,7 +64,7 @@ final class Variations {
         for (int task = 0; task < rivals.causality().tasks(); task++) {
             List<Integer> order = reorderings.favouring(task);
             shape += rivals.orientations(order).sum();
-            if (!rivals.orientations(order).allMatch(pairsTried::contains)) {
+            if (!rivals.orientations(open, order).allMatch(pairsTried::contains)) {
                 plan(rivals, order);
             }
         }

@@ -81,6 +81,7 @@ final class Inode {
         CONTENTS,
         /** The same bytes one by one, for a {@link Slice}. */
         BYTES,
+        GROWTH,
         PERMISSIONS,
         LINK_COUNT,
         ACCESS_TIME,

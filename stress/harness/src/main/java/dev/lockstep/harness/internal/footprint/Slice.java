@@ -54,6 +54,10 @@ record Slice(Inode inode, long earliest, long first, long last, long opening) {
 
     void write(int actor, long version, Footprint.Builder footprint) {
         footprint.update(opening).update(inode.part(Part.CONTENTS)).span(inode.part(Part.BYTES), earliest, last, true);
+        // How large a hole a write leaves depends on those that have grown the file before it.
+        if (inode.names.isEmpty() || last >= inode.fingerprint.number("size")) {
+            footprint.write(inode.part(Part.GROWTH));
+        }
         inode.slices.add(new Written(first, last, actor, version));
     }
 

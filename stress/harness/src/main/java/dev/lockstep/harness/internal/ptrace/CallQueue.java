@@ -26,7 +26,7 @@ final class CallQueue {
 
     private static final long ALL_SIGNALS = -1;
 
-    final Solo solo = new Solo();
+    final Solo solo;
 
     private final ProcessTree tree;
     private final Decider decider;
@@ -51,6 +51,7 @@ final class CallQueue {
     CallQueue(ProcessTree tree, Decider decider) {
         this.tree = tree;
         this.decider = decider;
+        solo = new Solo(tree);
     }
 
     List<Waiting> waiting() {

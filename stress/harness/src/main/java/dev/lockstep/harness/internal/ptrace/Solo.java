@@ -26,15 +26,20 @@ final class Solo {
             Syscall.EXIT_GROUP,
             Syscall.FUTEX);
 
+    private final ProcessTree tree;
     private @Nullable Task soloist;
 
     /** Any step may wake a process that watches files. */
     private boolean hasAWatcher;
 
-    /** Call it at rest, before the step runs. Threads wake each other unseen. */
+    Solo(ProcessTree tree) {
+        this.tree = tree;
+    }
+
+    /** Call it at rest, before the step runs. */
     void begin(Call call, Handling.Step step) {
         boolean isQuiet = step.operation().namesAFile() && !MAY_REACH_FURTHER.contains(call.syscall());
-        soloist = isQuiet && !hasAWatcher && !call.task().lineage.hasThreads ? call.task() : null;
+        soloist = isQuiet && !hasAWatcher && !tree.mayShareMemory(call.task()) ? call.task() : null;
     }
 
     void saw(ProcessTree.Event event) {

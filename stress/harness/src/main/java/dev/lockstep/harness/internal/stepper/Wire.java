@@ -133,9 +133,10 @@ public final class Wire {
     }
 
     private static <E extends Enum<E>> Set<E> readSet(DataInputStream in, Class<E> type) throws IOException {
+        E[] all = type.getEnumConstants();
         Set<E> constants = EnumSet.noneOf(type);
         for (int left = in.readByte(); left > 0; left--) {
-            constants.add(type.getEnumConstants()[in.readByte()]);
+            constants.add(all[in.readByte()]);
         }
         return constants;
     }

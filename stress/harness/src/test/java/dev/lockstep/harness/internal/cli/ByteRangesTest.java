@@ -114,4 +114,10 @@ class ByteRangesTest extends RaceFixture {
     void theyAlsoCommuteWithTheRemovalOfTheFile() throws IOException {
         passes(race(RECORDS, "true", "<update f, write-at 4a>", "<update f, read-at 0>", "<unlink f>"));
     }
+
+    /** How large a hole each leaves depends on which comes first. */
+    @Test
+    void twoWritesThatGrowAFileConflict() throws IOException {
+        assertTwoOrders("<update f, write-at 10a>", "<update f, write-at 20b>");
+    }
 }

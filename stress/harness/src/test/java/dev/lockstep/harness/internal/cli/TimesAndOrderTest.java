@@ -47,6 +47,20 @@ class TimesAndOrderTest extends RaceFixture {
     }
 
     @Test
+    void anOrderBeyondTheBoundDoesNotStandForOneWithinIt() throws IOException {
+        finds(
+                race(
+                        ": > $R/log",
+                        "cd $R; test $(cat log)$(ls -tr p q r s | tr -d '\\n') != aabbarsqp",
+                        ": > $R/r; printf a >> $R/log; printf a >> $R/log; : > $R/p; printf a >> $R/log",
+                        ": > $R/s; : > $R/q; printf b >> $R/log; printf b >> $R/log"),
+                "--preemptions",
+                1,
+                "--stall",
+                0);
+    }
+
+    @Test
     void writesThatNobodyComparesStillCommute() throws IOException {
         assertThat(passes(race("", "test -e $R/p8", padded("p", ":"), padded("q", ":"))))
                 .contains("no finding in 1 schedule, exhausted (stalls up to 30 s)\n");

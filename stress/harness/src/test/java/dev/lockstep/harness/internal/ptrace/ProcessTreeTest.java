@@ -36,8 +36,18 @@ class ProcessTreeTest extends DriverFixture {
         assertWaitsForTheReaderOf(Calls.command("splice-between-steps"));
     }
 
+    @Test
+    void soItDoesForAProcessThatSharesMemory() {
+        assertOffersTwoStepsAfterTheFirst(Calls.command("wake-between-steps"));
+    }
+
     private void assertWaitsForTheReaderOf(String writer) {
-        var actor = start(writer + " | (read _; i=0; while [ $i -lt 50000 ]; do i=$((i+1)); done; : > $R/slow; cat)");
+        assertOffersTwoStepsAfterTheFirst(
+                writer + " | (read _; i=0; while [ $i -lt 50000 ]; do i=$((i+1)); done; : > $R/slow; cat)");
+    }
+
+    private void assertOffersTwoStepsAfterTheFirst(String command) {
+        var actor = start(command);
         actor.grant();
 
         assertThat(actor.strands()).as("the steps on offer").hasSize(2);

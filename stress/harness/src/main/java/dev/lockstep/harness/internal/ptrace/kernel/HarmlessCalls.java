@@ -34,8 +34,8 @@ public final class HarmlessCalls {
     /** The calls on a task's own memory and signals, which a program makes where its source has none. */
     private static final String UNSEEN_IN_SOURCE = "10 12-15 25 28 131 219";
 
-    /** Those of them that can wake another process: on sockets, pipes, epoll, watches, System V objects and pidfds. */
-    private static final String WAKING_OTHERS = "43 45 48 65 66 69-71 233 255 276 278 288 424";
+    /** Those of them that can wake another process: by a socket, pipe, watch, queue, signal or futex. */
+    private static final String WAKING_OTHERS = "43 45 48 65 66 69-71 109 112 233 255 276 278 288 297 424 454 456";
 
     private static final BitSet ALL = numbers();
 

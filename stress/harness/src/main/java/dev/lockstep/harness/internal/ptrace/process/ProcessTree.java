@@ -40,6 +40,7 @@ public final class ProcessTree implements AutoCloseable {
     private static final int EXIT = 6;
     private static final int SECCOMP = 7;
     private static final int STOP = 128;
+    private static final long CLONE_VM = 0x100;
     private static final long CLONE_FILES = 0x400;
     private static final long CLONE_THREAD = 0x10000;
     private static final long CLONE_NEWNS = 0x20000;
@@ -71,6 +72,7 @@ public final class ProcessTree implements AutoCloseable {
     /** Whether a task may have been killed before it could say that it had made another. */
     private boolean mayHaveOrphans;
 
+    private boolean sharesMemory;
     private int exitCode = -1;
     private volatile boolean killed;
 
@@ -119,6 +121,11 @@ public final class ProcessTree implements AutoCloseable {
     public boolean isAlone(Task task) {
         return tasks.values().stream()
                 .noneMatch(other -> other.pid == task.pid && other.tid != task.tid && !other.exiting);
+    }
+
+    /** Whether another task may share its memory, so that one can wake the other with no stop. */
+    public boolean mayShareMemory(Task task) {
+        return sharesMemory || task.lineage.hasThreads;
     }
 
     public boolean isRunning(Task task) {
@@ -237,6 +244,7 @@ public final class ProcessTree implements AutoCloseable {
             return;
         }
         boolean thread = (flags & CLONE_THREAD) != 0;
+        sharesMemory |= !thread && event != VFORK && (flags & CLONE_VM) != 0;
         if (thread != ((flags & CLONE_FILES) != 0) || (flags & CLONE_NEWNS) != 0) {
             unmodelled.accept("started a task with its own mounts, or with an unusual share of its descriptors");
         }

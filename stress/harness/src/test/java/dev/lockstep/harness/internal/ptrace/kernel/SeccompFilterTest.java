@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SeccompFilterTest {
     private static final int NUMBERS = 600;
@@ -42,5 +44,12 @@ class SeccompFilterTest {
 
         assertThat(IntStream.range(0, NUMBERS).filter(number -> stops(filter, number)))
                 .containsExactly(0, 4, 5, 332);
+    }
+
+    /** A signal with a value, and the newer calls on a futex. */
+    @ParameterizedTest
+    @ValueSource(ints = {297, 454, 456})
+    void anActorStopsAtAHarmlessCallThatCanWakeAnotherProcess(int number) {
+        assertThat(stops(SeccompFilter.ACTOR, number)).isTrue();
     }
 }
