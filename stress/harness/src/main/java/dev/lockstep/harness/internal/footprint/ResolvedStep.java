@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,9 +80,10 @@ public final class ResolvedStep {
         boolean witnessed = !mayChange.isEmpty()
                 && !(mappedBefore.isEmpty() && run.witness.ignores(place) && run.witness.ignores(target));
         changes = new Changes(run, taker, operation, at, witnessed);
-        met = Footprint.key(identify(place), identify(target));
-        filesMet = Footprint.key(echo(place, false), echo(target, false));
-        agesMet = Footprint.key(echo(place, true), echo(target, true));
+        var files = new Encounter(run, taker.actor(), reads(), slice);
+        met = Footprint.key(files.identify(place), files.identify(target));
+        filesMet = Footprint.key(files.echo(place, false), files.echo(target, false));
+        agesMet = Footprint.key(files.echo(place, true), files.echo(target, true));
     }
 
     private @Nullable Place locate() {
@@ -136,39 +136,9 @@ public final class ResolvedStep {
         };
     }
 
-    private long identify(@Nullable Place where) {
-        if (where == null) {
-            return 0;
-        }
-        Inode inode = where.inode();
-        if (inode != null) {
-            return inode.foreign
-                    ? 0
-                    : Footprint.key(inode.id, reads(inode) ? inode.version - elsewhere(writer -> true) : 0);
-        }
-        String name = where.name().toString();
-        return where.directory().foreign
-                ? 0
-                : Footprint.key(where.directory().id, run.names.mayBeTemporary(name) ? "" : name);
-    }
-
-    private long elsewhere(IntPredicate writers) {
-        return slice == null ? 0 : slice.versionElsewhere(writers);
-    }
-
-    private boolean reads(Inode inode) {
-        return operation.op() == Op.READ || operation.op() == Op.STAT || lists(inode);
-    }
-
-    private long echo(@Nullable Place where, boolean byAge) {
-        Inode inode = where == null ? null : where.inode();
-        if (inode == null) {
-            return 0;
-        }
-        long byOthers = inode.version - inode.versionBy.getOrDefault(taker.actor(), 0L);
-        return Footprint.key(
-                byAge ? run.residue.ageOf(taker.actor(), inode) : inode.id,
-                reads(inode) ? byOthers - elsewhere(writer -> writer != taker.actor()) : 0);
+    private boolean reads() {
+        Inode inode = place == null ? null : place.inode();
+        return operation.op() == Op.READ || operation.op() == Op.STAT || (inode != null && lists(inode));
     }
 
     /** For what the step meets besides files. */
