@@ -225,6 +225,14 @@ class JvmEndingsTest {
         assertThat(result.bound()).contains("libraries' caches filled");
     }
 
+    /** The first search then has a probe for stalls, which begins with a step of the harness's own. */
+    @Test
+    void soIsOneThatAlsoReadsTheClock() {
+        assertPasses(onFirstUse(context -> {
+            Files.exists(context.root().resolve(Instant.now().getEpochSecond() > 0 ? "cache" : "other"));
+        }));
+    }
+
     @Test
     void soIsOneThatTimesTheFileSystem() {
         ExplorationResult result = assertPasses(onFirstUse(context -> {

@@ -4,6 +4,7 @@ import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.Op;
 import dev.lockstep.harness.Step;
 import dev.lockstep.harness.internal.driver.Gap;
+import dev.lockstep.harness.internal.driver.Operation;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -74,6 +75,9 @@ final class FirstUses {
         Set<List<String>> probes = new HashSet<>();
         Map<Kind, Long> counts = new LinkedHashMap<>();
         for (Step step : attempt.trace().steps()) {
+            if (step.op() == Op.PAUSE && step.path().equals(Operation.START)) {
+                continue;
+            }
             List<String> use = List.of(step.actor(), step.path());
             if (step.op() == Op.CREATE
                     && step.path().chars().filter(Character::isDigit).count() >= DIGITS_OF_A_PROBE) {
