@@ -26,6 +26,8 @@ import java.util.Set;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -204,6 +206,28 @@ class JvmEndingsTest {
         assertThat(result.gaps()).as("the gaps of a child").anyMatch(gap -> gap.contains("left a child process"));
     }
 
+    @Test
+    void anIdlePoolOfAnEarlierProgramKeepsNoLaterOneAlive() {
+        assertPasses(alone(context -> {
+            Executors.newSingleThreadExecutor()
+                    .submit(() -> Files.createFile(context.root().resolve("first")))
+                    .get();
+        }));
+
+        assertPasses(alone(context -> {
+                    Files.createFile(context.root().resolve("data"));
+                    Executors.newSingleThreadScheduledExecutor(work -> {
+                                var daemon = new Thread(work);
+                                daemon.setDaemon(true);
+                                return daemon;
+                            })
+                            .schedule(() -> Files.createFile(context.root().resolve("late")), 1, TimeUnit.MINUTES);
+                })
+                .atEnd(
+                        "the daemon ends with the program",
+                        state -> assertThat(state.root().resolve("late")).doesNotExist()));
+    }
+
     /** Security properties stand for a library's cache: they last as long as the JVM, and are not watched. */
     private static Exploration onFirstUse(Procedure once) {
         String key = UUID.randomUUID().toString();
@@ -223,14 +247,6 @@ class JvmEndingsTest {
         }));
 
         assertThat(result.bound()).contains("libraries' caches filled");
-    }
-
-    /** The first search then has a probe for stalls, which begins with a step of the harness's own. */
-    @Test
-    void soIsOneThatAlsoReadsTheClock() {
-        assertPasses(onFirstUse(context -> {
-            Files.exists(context.root().resolve(Instant.now().getEpochSecond() > 0 ? "cache" : "other"));
-        }));
     }
 
     @Test

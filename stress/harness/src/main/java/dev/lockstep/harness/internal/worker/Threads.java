@@ -20,6 +20,8 @@ final class Threads {
     private final AtomicLong labels = new AtomicLong();
     private final Queue<Error> errors = new ConcurrentLinkedQueue<>();
 
+    private long lastOfEarlierJobs;
+
     /** Starts the thread that tells the tracer at which line another one stands. */
     void answerQuestions() {
         var thread = new Thread(this::answer, "lockstep-sources");
@@ -62,6 +64,7 @@ final class Threads {
     }
 
     void beginJob() {
+        lastOfEarlierJobs = labels.get();
         byLabel.values().removeIf(thread -> !thread.isAlive());
         errors.clear();
         Thread.setDefaultUncaughtExceptionHandler(this::uncaught);
@@ -82,13 +85,21 @@ final class Threads {
 
     /** Waits as a JVM does after its main method, but not for threads that can never go on, such as an idle pool's. */
     void awaitThoseThatAreNoDaemons() {
-        boolean mayEnd = true;
-        while (mayEnd
-                && byLabel.entrySet().stream()
-                        .anyMatch(each -> each.getKey() != 0
-                                && each.getValue().isAlive()
-                                && !each.getValue().isDaemon())) {
+        boolean mayEnd = awaitsAny(false) && Post.send(Mail.LINGERS, "");
+        while (mayEnd && awaitsAny(true)) {
             mayEnd = Post.send(Mail.LINGERS, "");
         }
+    }
+
+    /** An earlier job's thread counts only if it has been given work, which shows once all have come to rest. */
+    private boolean awaitsAny(boolean hasRested) {
+        return byLabel.entrySet().stream().anyMatch(each -> {
+            Thread thread = each.getValue();
+            boolean isLeftOver = hasRested
+                    && each.getKey() <= lastOfEarlierJobs
+                    && thread.getState() == Thread.State.WAITING
+                    && !ofLibraries.contains(thread);
+            return each.getKey() != 0 && thread.isAlive() && !thread.isDaemon() && !isLeftOver;
+        });
     }
 }
