@@ -2,6 +2,7 @@ package dev.lockstep.harness.internal.ptrace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lockstep.harness.Outcome;
 import dev.lockstep.harness.fixtures.Calls;
@@ -58,12 +59,8 @@ class ProcessTreeTest extends DriverFixture {
         var actor = start(Calls.command("old-call"));
         finish(actor);
 
-        // A kernel that has no such calls ends the program.
-        if (actor.outcome() instanceof Outcome.Exited exited && exited.code() != 0) {
-            assertThat(exited.code()).isEqualTo(128 + 11);
-        } else {
-            assertThat(actor.takeUnmodelled()).containsExactly("made a 32-bit system call");
-        }
+        assumeTrue(((Outcome.Exited) actor.outcome()).code() != 128 + 11, "this kernel has no 32-bit calls");
+        assertThat(actor.takeUnmodelled()).containsExactly("made a 32-bit system call");
     }
 
     @Test
