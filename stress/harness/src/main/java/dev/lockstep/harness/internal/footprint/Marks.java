@@ -67,8 +67,7 @@ public final class Marks {
 
     void stamp(At at, Inode inode, Cause cause) {
         Part part = cause == Cause.READ ? Part.ACCESS_TIME : Part.TIME_ORDER;
-        Mark mark = mark(at, inode.part(part), cause.name(), CLOCK);
-        times.computeIfAbsent(inode, unused -> new HashMap<>()).put(mark.name(), mark);
+        leaveOn(inode, mark(at, inode.part(part), cause.name(), CLOCK));
         if (cause != Cause.READ) {
             readSinceChange.remove(inode);
         }
@@ -116,12 +115,12 @@ public final class Marks {
     /** Whether a read sets the access time depends on the writes before it, those of other bytes too. */
     void slice(At at, Inode inode, boolean writes) {
         long bytes = inode.part(Part.BYTES);
-        var scale = new Footprint.Builder();
-        Mark mark = mark(
-                at,
-                inode.part(Part.ACCESS_TIME),
-                writes ? "slice written" : "slice read",
-                (writes ? scale.update(bytes) : scale.read(bytes)).build());
+        var builder = new Footprint.Builder();
+        Footprint scale = (writes ? builder.update(bytes) : builder.read(bytes)).build();
+        leaveOn(inode, mark(at, inode.part(Part.ACCESS_TIME), writes ? "slice written" : "slice read", scale));
+    }
+
+    private void leaveOn(Inode inode, Mark mark) {
         times.computeIfAbsent(inode, unused -> new HashMap<>()).put(mark.name(), mark);
     }
 

@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.search;
 import dev.lockstep.harness.Op;
 import dev.lockstep.harness.internal.run.Event;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,10 +19,7 @@ public final class Leeway {
     private static final int MOST_TURNS = 200;
 
     private final Causality schedule;
-    private final int[][] stepsOf;
-
-    /** Each step's index among those of its task. */
-    private final int[] nth;
+    private final List<List<Integer>> stepsOf;
 
     /** By two tasks, and how many steps the first has taken: the most that the second can have taken by then. */
     private final int[][][] leads;
@@ -33,20 +31,9 @@ public final class Leeway {
     public Leeway(Causality schedule, int bound) {
         this.schedule = schedule;
         int tasks = schedule.tasks();
-        stepsOf = new int[tasks][];
-        Arrays.setAll(
-                stepsOf,
-                task -> IntStream.range(0, schedule.size())
-                        .filter(step -> schedule.task(step) == task)
-                        .toArray());
-        nth = new int[schedule.size()];
+        stepsOf = Orders.byTask(schedule);
         leads = new int[tasks][][];
-        for (int task = 0; task < tasks; task++) {
-            leads[task] = new int[tasks][stepsOf[task].length + 1];
-            for (int index = 0; index < stepsOf[task].length; index++) {
-                nth[stepsOf[task][index]] = index;
-            }
-        }
+        Arrays.setAll(leads, task -> new int[tasks][stepsOf.get(task).size() + 1]);
         effortLeft = (long) EFFORT_FOR_EACH_STEP * schedule.size();
         isWhollyWalked = anotherFinishes(new int[tasks], -1, bound, 0) && effortLeft > 0;
         Stream.of(leads).flatMap(Stream::of).forEach(lead -> {
@@ -58,7 +45,12 @@ public final class Leeway {
 
     /** Takes two steps that do not need each other. */
     public boolean canSwap(int earlier, int later) {
-        return !isWhollyWalked || leads[schedule.task(earlier)][schedule.task(later)][nth[earlier]] > nth[later];
+        return !isWhollyWalked || leads[schedule.task(earlier)][schedule.task(later)][nth(earlier)] > nth(later);
+    }
+
+    /** A step's index among those of its task. */
+    private int nth(int step) {
+        return Collections.binarySearch(stepsOf.get(schedule.task(step)), step);
     }
 
     /** Returns whether the schedule can be ended from here, after a switch away from the last task. */
@@ -98,25 +90,16 @@ public final class Leeway {
 
     /** An exit may be held back, for an actor that is to stay alive. */
     private boolean canBeLeftFreely(int task, int taken) {
-        if (taken == stepsOf[task].length
-                || !schedule.event(stepsOf[task][taken - 1]).enabledAfter().get(task)) {
+        List<Integer> steps = stepsOf.get(task);
+        if (taken == steps.size()
+                || !schedule.event(steps.get(taken - 1)).enabledAfter().get(task)) {
             return true;
         }
-        Event next = schedule.event(stepsOf[task][taken]);
+        Event next = schedule.event(steps.get(taken));
         return next.timing().afterSleep() || next.step().op() == Op.EXIT;
     }
 
     private boolean isReady(int[] taken, int task) {
-        if (taken[task] == stepsOf[task].length) {
-            return false;
-        }
-        for (int other = 0; other < taken.length; other++) {
-            if (other != task
-                    && taken[other] < stepsOf[other].length
-                    && schedule.precedes(stepsOf[other][taken[other]], stepsOf[task][taken[task]])) {
-                return false;
-            }
-        }
-        return true;
+        return Orders.canStep(schedule, task, each -> taken[each], stepsOf);
     }
 }

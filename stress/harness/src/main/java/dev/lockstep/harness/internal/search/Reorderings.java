@@ -102,15 +102,7 @@ public final class Reorderings {
         private final List<Integer> taken;
 
         Walk(List<Integer> some) {
-            this(
-                    List.of(),
-                    IntStream.range(0, schedule.tasks())
-                            .mapToObj(task -> some.stream()
-                                    .filter(step -> schedule.task(step) == task)
-                                    .sorted()
-                                    .toList())
-                            .toList(),
-                    Collections.nCopies(schedule.tasks(), 0));
+            this(List.of(), Orders.byTask(schedule, some), Collections.nCopies(schedule.tasks(), 0));
         }
 
         private Walk(List<Integer> order, List<List<Integer>> stepsOf, List<Integer> taken) {
@@ -129,7 +121,7 @@ public final class Reorderings {
 
         int[] ready() {
             return IntStream.range(0, taken.size())
-                    .filter(task -> Orders.canStep(schedule, task, taken, stepsOf))
+                    .filter(task -> Orders.canStep(schedule, task, taken::get, stepsOf))
                     .toArray();
         }
 

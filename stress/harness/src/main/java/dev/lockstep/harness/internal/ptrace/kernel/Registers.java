@@ -13,7 +13,7 @@ public final class Registers {
     private static final int CS = 17;
     private static final int RSP = 19;
     private static final int CODE_OF_64_BITS = 0x33;
-    private static final int X32_BIT = 0x40000000;
+
     private static final int[] ARGUMENTS = {14, 13, 12, 7, 9, 8};
     private static final int SYSCALL_INSTRUCTION_BYTES = 2;
     private static final int RED_ZONE_BYTES = 128;
@@ -61,7 +61,7 @@ public final class Registers {
 
     /** Whether the call is surely a 64-bit one. Only that instruction leaves its return address in {@code rcx}. */
     public boolean isAfterSyscallInstruction() {
-        return values[RCX] == values[RIP] && values[CS] == CODE_OF_64_BITS && number() < X32_BIT;
+        return values[RCX] == values[RIP] && values[CS] == CODE_OF_64_BITS && number() < SeccompFilter.X32_BIT;
     }
 
     public long result() {

@@ -12,6 +12,8 @@ public final class SeccompFilter {
     /** The event message of a stop at a 32-bit call, whose numbers mean other things. */
     public static final int FOREIGN_ABI = 1;
 
+    static final int X32_BIT = 0x40000000;
+
     private static final int LOAD = 0x20;
     private static final int IF_EQUAL = 0x15;
     private static final int IF_AT_LEAST = 0x35;
@@ -27,7 +29,7 @@ public final class SeccompFilter {
     private static final int ALLOW = 0x7fff0000;
     private static final int TRACE = 0x7ff00000;
     private static final int X86_64 = 0xc000003e;
-    private static final int X32_BIT = 0x40000000;
+
     private static final int MAP_ANONYMOUS = 0x20;
     private static final int SEEK_CUR = 1;
     private static final int TCGETS = 0x5401;
