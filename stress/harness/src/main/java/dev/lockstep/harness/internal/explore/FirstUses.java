@@ -1,6 +1,5 @@
 package dev.lockstep.harness.internal.explore;
 
-import dev.lockstep.harness.Finding;
 import dev.lockstep.harness.Op;
 import dev.lockstep.harness.Step;
 import dev.lockstep.harness.internal.driver.Gap;
@@ -59,9 +58,9 @@ final class FirstUses {
         return wants;
     }
 
-    void add(Attempt attempt) {
+    void add(List<Step> schedule) {
         if (watching) {
-            count(attempt);
+            count(schedule);
         }
         boolean wasHurried = isFirstSchedule && hurried;
         isFirstSchedule = false;
@@ -71,10 +70,10 @@ final class FirstUses {
         }
     }
 
-    private void count(Attempt attempt) {
+    private void count(List<Step> schedule) {
         Set<List<String>> probes = new HashSet<>();
         Map<Kind, Long> counts = new LinkedHashMap<>();
-        for (Step step : attempt.trace().steps()) {
+        for (Step step : schedule) {
             if (step.op() == Op.PAUSE && step.path().equals(Operation.START)) {
                 continue;
             }
@@ -94,8 +93,8 @@ final class FirstUses {
         counts.forEach((kind, count) -> since.merge(kind, count, Math::max));
     }
 
-    void startAgain(Finding trouble) {
-        firstTrouble = firstTrouble == null ? trouble.message() : firstTrouble;
+    void startAgain(String trouble) {
+        firstTrouble = firstTrouble == null ? trouble : firstTrouble;
         setAside();
     }
 

@@ -46,7 +46,7 @@ final class Restarts {
             if (finding == null || finding.kind() != Finding.Kind.NONDETERMINISM) {
                 break;
             }
-            runner.firstUses.startAgain(finding);
+            runner.firstUses.startAgain(finding.message());
             summary = search.apply(dialect);
         }
         return summary;

@@ -127,7 +127,7 @@ final class Runner implements AutoCloseable {
     }
 
     Attempt judged(Attempt attempt, UnaryOperator<Trouble> explained) {
-        firstUses.add(attempt);
+        firstUses.add(attempt.trace().steps());
         listener.accept(attempt.trace());
         Observation seen = attempt.end() == null ? null : attempt.end().observation();
         return seen == null ? attempt : oracle.judge(attempt, seen, plan.actorNames(), explained);
