@@ -2,8 +2,10 @@ package dev.lockstep.harness.internal.footprint;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.lockstep.harness.internal.driver.Peek;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
@@ -64,17 +67,33 @@ public final class Aspects {
         }
     }
 
+    /** Takes a folder whose files no step has shown. */
+    public void putFilesIn(Path folder, String shown, Predicate<String> wanted, Peek peek) {
+        for (File file : requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
+            String name = shown + "/" + file.getName();
+            if (Files.isDirectory(file.toPath(), NOFOLLOW_LINKS)) {
+                putFilesIn(file.toPath(), name, wanted, peek);
+            } else if (wanted.test(file.getPath())) {
+                put("content", name, Footprint.key(0, name), content(file.toPath(), peek));
+            }
+        }
+    }
+
     private static long content(Path path, Inode inode, Peek peek) {
         if (inode.isDirectory) {
             return inode.entries.values().stream().mapToLong(entry -> entry.id).sum();
         }
+        return content(path, peek);
+    }
+
+    private static long content(Path path, Peek peek) {
         try {
             if (!Files.isRegularFile(path, NOFOLLOW_LINKS)) {
-                return inode.isLink ? Files.readSymbolicLink(path).hashCode() : 0;
+                return Files.isSymbolicLink(path) ? Files.readSymbolicLink(path).hashCode() : 0;
             }
             var sum = new CRC32C();
             sum.update(peek.firstBytes(path, HASHED_BYTES));
-            return Footprint.key(inode.fingerprint.number("size"), sum.getValue());
+            return Footprint.key(Files.size(path), sum.getValue());
         } catch (IOException hiddenFromTheCheckToo) {
             return 0;
         }

@@ -135,6 +135,14 @@ public final class Aftermath {
     public Aspects aspects(List<Event> events, Peek peek) {
         Aspects aspects = new Aspects();
         run.footprints().describeFiles(aspects, peek);
+        if (run.modelled.contains(Modelled.THREADS)) {
+            // Only what threads share in memory can make these differ between equivalent orders.
+            aspects.putFilesIn(
+                    run.state().out(),
+                    "$LOCKSTEP_OUT",
+                    name -> !run.world.outside().isOutput(name),
+                    peek);
+        }
         Map<Integer, Long> byTask = new HashMap<>();
         BitSet rereads = Rereads.among(events);
         IntStream.range(0, events.size())

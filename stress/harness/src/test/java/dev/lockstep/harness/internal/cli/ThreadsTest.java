@@ -1,11 +1,13 @@
 package dev.lockstep.harness.internal.cli;
 
 import static dev.lockstep.harness.fixtures.Waits.command;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.harness.internal.ptrace.JavaCommand;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +57,16 @@ class ThreadsTest extends RaceFixture {
     void whatTheyShareInMemoryIsNoticedByItsEffect(String number) throws IOException {
         finds(alone(
                 "! grep -x " + number + " $R/x", "thread look a; count; store x, thread look b; count; store y, join"));
+    }
+
+    /** No spot check comes to the order that fails. */
+    @Test
+    void alsoIfThatIsBesideTheRoot() throws IOException {
+        String counter = Stream.of("cdefghij".split(""))
+                .map(name -> "look " + name + "; count")
+                .collect(joining("; "));
+
+        finds(alone("! grep -x 8 $O/x", "thread look a; count; store ../out/x; look b, thread " + counter + ", join"));
     }
 
     @Test
