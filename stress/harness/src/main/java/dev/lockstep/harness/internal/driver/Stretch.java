@@ -13,6 +13,12 @@ import java.util.Set;
  * @param needs what a search must take up to cover what was seen
  */
 public record Stretch(
-        long detail, boolean timely, boolean threadEnded, boolean futile, Set<Long> lives, Set<Dialect.Option> needs) {
-    public static final Stretch UNEVENTFUL = new Stretch(0, false, false, false, Set.of(), Set.of());
+        long detail,
+        boolean timely,
+        boolean threadEnded,
+        boolean futile,
+        Set<Long> lives,
+        Contacts contacts,
+        Set<Dialect.Option> needs) {
+    public static final Stretch UNEVENTFUL = new Stretch(0, false, false, false, Set.of(), Contacts.NONE, Set.of());
 }

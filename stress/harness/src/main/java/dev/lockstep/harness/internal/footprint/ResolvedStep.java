@@ -54,7 +54,7 @@ public final class ResolvedStep {
         at = new Marks.At(taker.event(), taker.actor(), footprint);
         holdings = new Holdings(run, taker, operation, footprint);
         place = locate();
-        slice = Slice.of(run, taker.actor(), operation, place);
+        slice = Slice.of(run, operation, place);
         if (found() == Effect.Found.DIRECTORY && place != null && !run.tree.contains(place.path())) {
             // The actor runs on before the step is recorded, and may use the directory by then.
             run.outside.showed(taker.name(), place.path().toString());

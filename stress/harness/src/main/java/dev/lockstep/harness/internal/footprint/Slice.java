@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param earliest the first byte that it may have worked on, where {@code first} is the first that it surely has
  */
-record Slice(Inode inode, long earliest, long first, long last, long opening) {
+record Slice(Inode inode, long earliest, long first, long last) {
     /** What one write has added to its file's version. */
     record Written(long first, long last, int actor, long version) {}
 
     /** Is null for any other step, and under power loss, where two writes to one block have an order. */
-    static @Nullable Slice of(Footprints run, int actor, Operation operation, @Nullable Place place) {
+    static @Nullable Slice of(Footprints run, Operation operation, @Nullable Place place) {
         Operation.Range bytes = operation.range();
         Inode inode = place == null ? null : place.inode();
         boolean movesBytes = operation.op() == Op.READ || operation.op() == Op.WRITE;
@@ -34,12 +34,7 @@ record Slice(Inode inode, long earliest, long first, long last, long opening) {
         boolean hasASize = !inode.names.isEmpty();
         boolean writes = operation.op() == Op.WRITE;
         long first = writes && hasASize ? Math.min(bytes.first(), inode.fingerprint.number("size")) : bytes.first();
-        return new Slice(
-                inode,
-                writes && !hasASize ? 0 : first,
-                first,
-                bytes.last(),
-                Footprint.key(Footprint.key(actor, "opening"), operation.handle()));
+        return new Slice(inode, writes && !hasASize ? 0 : first, first, bytes.last());
     }
 
     /** For a change whose bytes are not known. */
@@ -47,13 +42,12 @@ record Slice(Inode inode, long earliest, long first, long last, long opening) {
         footprint.write(inode.part(Part.CONTENTS)).span(inode.part(Part.BYTES), 0, Long.MAX_VALUE, true);
     }
 
-    /** Strands that share an open file may share its offset. */
     void read(Footprint.Builder footprint) {
-        footprint.read(opening).span(inode.part(Part.BYTES), earliest, last, false);
+        footprint.span(inode.part(Part.BYTES), earliest, last, false);
     }
 
     void write(int actor, long version, Footprint.Builder footprint) {
-        footprint.update(opening).update(inode.part(Part.CONTENTS)).span(inode.part(Part.BYTES), earliest, last, true);
+        footprint.update(inode.part(Part.CONTENTS)).span(inode.part(Part.BYTES), earliest, last, true);
         // How large a hole a write leaves depends on those that have grown the file before it.
         if (inode.names.isEmpty() || last >= inode.fingerprint.number("size")) {
             footprint.write(inode.part(Part.GROWTH));

@@ -7,6 +7,7 @@ import dev.lockstep.harness.internal.driver.StepResult;
 import dev.lockstep.harness.internal.driver.World;
 import dev.lockstep.harness.internal.ptrace.CallQueue.Waiting;
 import dev.lockstep.harness.internal.ptrace.calls.Call;
+import dev.lockstep.harness.internal.ptrace.calls.ContactLog;
 import dev.lockstep.harness.internal.ptrace.calls.Handling;
 import dev.lockstep.harness.internal.ptrace.calls.OutsideUses;
 import dev.lockstep.harness.internal.ptrace.calls.Planner;
@@ -45,6 +46,7 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
     final RawFiles files;
     final Planner planner;
     final MappedMemory memory;
+    final ContactLog contacts;
     final Strands strands = new Strands();
 
     /** The tasks whose waiting call has been tried, and would block. */
@@ -64,7 +66,8 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
         tree = shell.tree;
         files = shell.files;
         World world = launch.world();
-        var outside = new OutsideUses(launch.name(), world);
+        contacts = new ContactLog(tree, files);
+        var outside = new OutsideUses(launch.name(), world, contacts);
         root = new WatchedRoot(launch.root(), files, outside);
         planner = new Planner(tree, root, files, outside, () -> dialect, gaps);
         virtual = new VirtualCalls(launch.name(), tree, files, world.clock(), gaps);
@@ -72,7 +75,22 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
         liveness = new Liveness(launch.name(), tree, files, world.lives());
         queue = new CallQueue(tree, this);
         settling = new Settling(tree, files, queue, virtual.timers, this);
-        tree.report(liveness::started, gaps);
+        tree.report(this::started, gaps);
+    }
+
+    private void started(Task task) {
+        liveness.started(task);
+        contacts.started(task);
+    }
+
+    @Override
+    public void ran(Task task) {
+        contacts.ran(task);
+    }
+
+    @Override
+    public void made(Call call) {
+        contacts.made(call);
     }
 
     @Override

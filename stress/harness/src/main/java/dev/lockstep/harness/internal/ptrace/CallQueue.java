@@ -46,6 +46,11 @@ final class CallQueue {
         default void abandoned(Task task) {}
 
         default void gone(Task task) {}
+
+        default void ran(Task task) {}
+
+        /** The call is about to go ahead, as a step or not. */
+        default void made(Call call) {}
     }
 
     CallQueue(ProcessTree tree, Decider decider) {
@@ -72,6 +77,7 @@ final class CallQueue {
     Long run(Call call, Registers issued) {
         Task task = call.task();
         waiting.remove(task);
+        decider.made(call);
         if (!CUT_SHORT_BY_SIGNALS.contains(call.syscall())) {
             return issue(task, issued);
         }
@@ -110,6 +116,7 @@ final class CallQueue {
     /** Resumes a waiting call with these registers, and runs the tree until the condition holds. */
     void release(Call call, Registers issued, BooleanSupplier done) {
         waiting.remove(call.task());
+        decider.made(call);
         call.task().set(issued);
         call.task().resume();
         while (tree.isAlive() && !done.getAsBoolean()) {
@@ -127,6 +134,9 @@ final class CallQueue {
         }
         waiting.remove(task);
         solo.passed(call, handling);
+        if (!(handling instanceof Handling.Answer || handling instanceof Handling.Hold)) {
+            decider.made(call);
+        }
         if (handling instanceof Handling.Follow follow) {
             task.returning = follow.bookkeeping();
             task.resumeToSyscall();
@@ -158,6 +168,7 @@ final class CallQueue {
     void handle(Event event) {
         Task task = event.task();
         solo.saw(event);
+        decider.ran(task);
         switch (event.reason()) {
             case CALLING -> calling(task);
             case RETURNED -> {

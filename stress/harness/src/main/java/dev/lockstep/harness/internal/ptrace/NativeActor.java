@@ -3,6 +3,7 @@ package dev.lockstep.harness.internal.ptrace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lockstep.harness.Outcome;
+import dev.lockstep.harness.internal.driver.Contacts;
 import dev.lockstep.harness.internal.driver.Driver;
 import dev.lockstep.harness.internal.driver.Launch;
 import dev.lockstep.harness.internal.driver.Stretch;
@@ -77,7 +78,7 @@ public final class NativeActor extends TreeActor {
     @Override
     public void kill() {
         end(new Outcome.Killed(), KILLED_CODE);
-        stretch = new Stretch(0, false, true, false, stepper.calls.liveness.endAll(), Set.of());
+        stretch = new Stretch(0, false, true, false, stepper.calls.liveness.endAll(), Contacts.NONE, Set.of());
     }
 
     @Override

@@ -61,7 +61,7 @@ final class ResidentActor extends TreeActor {
         outcome = how;
         finalStderr = super.stderr();
         Set<Long> lives = stepper.calls.liveness.endAll();
-        stretch = new Stretch(0, stretch.timely(), true, false, lives, stretch.needs());
+        stretch = new Stretch(0, stretch.timely(), true, false, lives, stretch.contacts(), stretch.needs());
         reusable = mayStay && afterwards != null && isCleared();
         if (!reusable) {
             resident.close();

@@ -97,6 +97,9 @@ final class TreeStepper {
             pending.add(new Pending(strand, waiting.step().operation(), timers.now(), slept && isNew, isNew));
         }
         nextTimer().ifPresent(time -> pending.add(new Pending(Pending.TIMER_STRAND, TIMERS, time, true, false)));
+        if (pending.size() > 1) {
+            calls.contacts.listen();
+        }
         return pending;
     }
 
@@ -260,12 +263,14 @@ final class TreeStepper {
 
     /** Returns, once, what has happened since the last step. */
     Stretch takeStretch() {
+        Set<Long> lives = calls.liveness.takeChanged();
         var stretch = new Stretch(
                 steps.detail(),
                 calls.virtual.takeClockWasRead() || hadTimers || !timers.isEmpty(),
                 stepped != null && !tree.isRunning(stepped),
                 futile,
-                calls.liveness.takeChanged(),
+                lives,
+                calls.contacts.take(lives),
                 Set.copyOf(needs));
         needs.clear();
         return stretch;

@@ -6,7 +6,7 @@ import java.util.List;
 
 /**
  * The conflicts between the strands of one actor, which share memory and pipes that no step shows. They count as
- * independent as long as each step just leads to its strand's next. The steps at which that is not so conflict.
+ * independent as long as each step just leads to its strand's next, and makes no contact that the driver can see.
  */
 final class Kinship {
     private Kinship() {}
@@ -27,6 +27,8 @@ final class Kinship {
         Member member = strand.member;
         long memory = memoryOf(member.index);
         footprint.update(memory);
+        stretch.contacts().heard().forEach(way -> footprint.read(Footprint.key(memory, way)));
+        stretch.contacts().told().forEach(way -> footprint.update(Footprint.key(memory, way)));
         List<Strand> born = member.live.stream()
                 .filter(other -> !other.equals(strand) && (!before.contains(other) || other.next.isNew()))
                 .toList();

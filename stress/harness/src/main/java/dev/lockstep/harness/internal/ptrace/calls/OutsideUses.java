@@ -21,12 +21,14 @@ public final class OutsideUses {
     private final String actor;
     private final Outside all;
     private final Lives lives;
+    private final ContactLog contacts;
     private @Nullable Inquiry inquiry;
 
     /** @param onlyWhetherItLives whether the call can learn no more than that, and which program it runs */
     record Inquiry(Lives.Life life, boolean onlyWhetherItLives) {}
 
-    public OutsideUses(String actor, World world) {
+    public OutsideUses(String actor, World world, ContactLog contacts) {
+        this.contacts = contacts;
         this.actor = actor;
         all = world.outside();
         lives = world.lives();
@@ -35,6 +37,7 @@ public final class OutsideUses {
     void used(String raw, Access access) {
         if (mayHoldData(raw)) {
             all.used(actor, RawFiles.text(raw), access, false);
+            contacts.usedOutside(raw, access);
         }
     }
 
@@ -78,7 +81,9 @@ public final class OutsideUses {
 
     void usedProcess(int id, boolean onlyWhetherItLives) {
         Lives.Life life = lives.of(Math.abs(id));
-        if (life != null && !life.actor.equals(actor)) {
+        if (life != null && life.actor.equals(actor)) {
+            contacts.askedAfter(life.key);
+        } else if (life != null) {
             inquiry = new Inquiry(life, onlyWhetherItLives);
         }
     }

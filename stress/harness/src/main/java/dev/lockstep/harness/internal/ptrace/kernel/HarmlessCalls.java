@@ -34,8 +34,13 @@ public final class HarmlessCalls {
     /** The calls on a task's own memory and signals, which a program makes where its source has none. */
     private static final String UNSEEN_IN_SOURCE = "10 12-15 25 28 131 219";
 
-    /** Those of them that can wake another process: by a socket, pipe, watch, queue, signal or futex. */
-    private static final String WAKING_OTHERS = "43 45 48 65 66 69-71 109 112 233 255 276 278 288 297 424 454 456";
+    /** Those of them that work on a socket, pipe, semaphore or queue. */
+    private static final BitSet MESSAGES = parse("43 45 48 65 66 69-71 276 278 288");
+
+    private static final BitSet SIGNALS = parse("297 424");
+
+    /** The others that can wake another process: by a process group, watch or futex. */
+    private static final String ALSO_WAKING = "109 112 233 255 454 456";
 
     private static final BitSet ALL = numbers();
 
@@ -45,9 +50,17 @@ public final class HarmlessCalls {
         return number >= 0 && number < ALL.length() && ALL.get((int) number);
     }
 
+    public static boolean passesAMessage(long harmless) {
+        return MESSAGES.get((int) harmless);
+    }
+
+    public static boolean sendsASignal(long harmless) {
+        return SIGNALS.get((int) harmless);
+    }
+
     static BitSet wakingNoOtherProcess() {
         BitSet numbers = numbers();
-        numbers.andNot(parse(WAKING_OTHERS));
+        List.of(MESSAGES, SIGNALS, parse(ALSO_WAKING)).forEach(numbers::andNot);
         return numbers;
     }
 
