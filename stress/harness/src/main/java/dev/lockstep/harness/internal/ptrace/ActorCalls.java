@@ -66,7 +66,7 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
         tree = shell.tree;
         files = shell.files;
         World world = launch.world();
-        contacts = new ContactLog(tree, files);
+        contacts = new ContactLog(tree, files, world.outside());
         var outside = new OutsideUses(launch.name(), world, contacts);
         root = new WatchedRoot(launch.root(), files, outside);
         planner = new Planner(tree, root, files, outside, () -> dialect, gaps);
@@ -89,8 +89,8 @@ final class ActorCalls implements CallQueue.Decider, Settling.Owner {
     }
 
     @Override
-    public void made(Call call) {
-        contacts.made(call);
+    public void made(Call call, boolean isStep) {
+        contacts.made(call, isStep);
     }
 
     @Override

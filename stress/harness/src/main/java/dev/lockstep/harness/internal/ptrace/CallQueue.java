@@ -49,8 +49,8 @@ final class CallQueue {
 
         default void ran(Task task) {}
 
-        /** The call is about to go ahead, as a step or not. */
-        default void made(Call call) {}
+        /** The call is about to go ahead. */
+        default void made(Call call, boolean isStep) {}
     }
 
     CallQueue(ProcessTree tree, Decider decider) {
@@ -77,7 +77,7 @@ final class CallQueue {
     Long run(Call call, Registers issued) {
         Task task = call.task();
         waiting.remove(task);
-        decider.made(call);
+        decider.made(call, true);
         if (!CUT_SHORT_BY_SIGNALS.contains(call.syscall())) {
             return issue(task, issued);
         }
@@ -116,7 +116,7 @@ final class CallQueue {
     /** Resumes a waiting call with these registers, and runs the tree until the condition holds. */
     void release(Call call, Registers issued, BooleanSupplier done) {
         waiting.remove(call.task());
-        decider.made(call);
+        decider.made(call, true);
         call.task().set(issued);
         call.task().resume();
         while (tree.isAlive() && !done.getAsBoolean()) {
@@ -135,7 +135,7 @@ final class CallQueue {
         waiting.remove(task);
         solo.passed(call, handling);
         if (!(handling instanceof Handling.Answer || handling instanceof Handling.Hold)) {
-            decider.made(call);
+            decider.made(call, false);
         }
         if (handling instanceof Handling.Follow follow) {
             task.returning = follow.bookkeeping();

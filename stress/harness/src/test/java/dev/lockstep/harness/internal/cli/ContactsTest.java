@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The processes of one actor can tell the order of their steps by ways that are no steps. */
+/** The processes and threads of one actor can tell the order of their steps by ways that are no steps. */
 @Tag("stress")
 class ContactsTest extends RaceFixture {
     private static final String[] EVERY_ORDER = {"123", "132", "213", "231", "312", "321"};
@@ -63,19 +63,37 @@ class ContactsTest extends RaceFixture {
         assertLearns(way, EVERY_MOMENT);
     }
 
-    @Test
-    void soCanAChangeOutsideTheRoot() throws IOException {
-        assertLearns("outside", EVERY_MOMENT);
+    @ParameterizedTest
+    @ValueSource(strings = {"fifo", "flags", "epoll", "pidfd"})
+    void soCanAnyOtherChangeOfAChannel(String way) throws IOException {
+        assertLearns(way, EVERY_MOMENT);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"seek", "seek-end"})
+    @ValueSource(strings = {"lock", "sigio"})
+    void soCanWhatNoCallShows(String way) throws IOException {
+        assertLearns(way, EVERY_MOMENT);
+    }
+
+    @Test
+    void soCanAChangeOfWhatThreadsShare() throws IOException {
+        assertLearns("umask", EVERY_MOMENT);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"outside", "folder"})
+    void soCanAChangeOutsideTheRoot(String way) throws IOException {
+        assertLearns(way, EVERY_MOMENT);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"seek", "seek-end", "thread-seek"})
     void soCanAMoveOfASharedOffset(String way) throws IOException {
         assertLearns(way, EVERY_MOMENT);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"read", "read-outside"})
+    @ValueSource(strings = {"read", "read-outside", "thread-read"})
     void twoReadersOfOneOpenFileTakeEachOthersBytes(String way) throws IOException {
         assertLearns(way, EVERY_MOMENT);
     }

@@ -1,11 +1,11 @@
 package dev.lockstep.harness.internal.ptrace.calls;
 
 import dev.lockstep.harness.internal.driver.Contacts;
+import dev.lockstep.harness.internal.driver.Outside;
 import dev.lockstep.harness.internal.driver.Outside.Access;
 import dev.lockstep.harness.internal.ptrace.kernel.HarmlessCalls;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles;
 import dev.lockstep.harness.internal.ptrace.kernel.RawFiles.Status;
-import dev.lockstep.harness.internal.ptrace.process.DescriptorTable;
 import dev.lockstep.harness.internal.ptrace.process.OpenFile;
 import dev.lockstep.harness.internal.ptrace.process.ProcessTree;
 import dev.lockstep.harness.internal.ptrace.process.Task;
@@ -14,31 +14,40 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntPredicate;
-import java.util.regex.Pattern;
 
-/** Collects the {@link Contacts} that go through the kernel: ends, signals, pipes, offsets and files outside the root. */
+/**
+ * Collects the {@link Contacts} that go through the kernel. The ways are few and wide, since a narrow one misses links
+ * and side effects, and since a pipe or a temporary file has no name that is the same in each run.
+ */
 public final class ContactLog {
-    /** A pipe has no name that is the same in each run, so all pipes, sockets and queues count as one. */
-    private static final String CHANNELS = "channels";
-
     private static final String SIGNALS = "signals";
-    private static final String LISTINGS = "listings";
-
-    /** A number in a name may be a process id, or that of a job. */
-    private static final Pattern NUMBER = Pattern.compile("[0-9]+");
+    private static final String CHANNELS = "channels";
+    private static final String FILES_OUTSIDE = "files outside";
+    private static final String OFFSETS_OUTSIDE = "offsets outside";
+    private static final String OUTPUT = "output";
 
     /** Go sends it to its own threads at any time. */
     private static final int SIGURG = 23;
 
+    /** F_SETOWN, F_SETOWN_EX, F_SETLEASE and F_NOTIFY. */
+    private static final Set<Integer> ASKING_FOR_SIGNALS = Set.of(8, 15, 1024, 1026);
+
+    /** F_SETLK, F_SETLKW and their twins for an open file description. */
+    private static final Set<Integer> LOCKING = Set.of(6, 7, 37, 38);
+
     private final ProcessTree tree;
     private final RawFiles files;
+    private final Outside outside;
     private final Set<String> heard = new HashSet<>();
     private final Set<String> told = new HashSet<>();
 
-    /** The files and offsets that a child has inherited. */
+    /** The identities of the files that a child has inherited. */
     private final Set<String> handedDown = new HashSet<>();
 
     private boolean listening;
+
+    /** Whether any call may now reach another strand, as a close does that gives up a lock. */
+    private boolean entangled;
 
     private enum Use {
         LOOKS,
@@ -46,9 +55,10 @@ public final class ContactLog {
         CHANGES
     }
 
-    public ContactLog(ProcessTree tree, RawFiles files) {
+    public ContactLog(ProcessTree tree, RawFiles files, Outside outside) {
         this.tree = tree;
         this.files = files;
+        this.outside = outside;
     }
 
     /** Until two calls have waited together, each step has led to the next, and they have no other order. */
@@ -58,68 +68,95 @@ public final class ContactLog {
 
     /** Takes a task that has not run yet. */
     public void started(Task task) {
-        if (task.tid != task.pid || task.lineage.parent == 0) {
-            return;
-        }
-        for (int descriptor : RawFiles.descriptorsOf(task.tid)) {
-            OpenFile watched = task.descriptors.get(descriptor);
-            handedDown.add(watched == null ? nameOf(task, descriptor) : offsetOf(watched));
+        if (task.tid == task.pid && task.lineage.parent != 0) {
+            RawFiles.descriptorsOf(task.tid).stream()
+                    .map(descriptor -> files.stat(task.proc("fd/" + descriptor)))
+                    .filter(Objects::nonNull)
+                    .forEach(file -> handedDown.add(file.identity()));
         }
     }
 
-    /** Whatever runs can take a signal, collect a child and ask for an offset, with no call that stops it. */
+    /** Whatever runs can take a signal or collect a child, with no call that stops it. */
     public void ran(Task task) {
         if (listening && !task.isOfRuntime()) {
             heard.add(SIGNALS);
             heard.add(inboxOf(task));
-            task.descriptors.select(DescriptorTable::isReal).stream()
-                    .map(ContactLog::offsetOf)
-                    .filter(handedDown::contains)
-                    .forEach(heard::add);
         }
     }
 
-    /** Takes a call that is about to reach the kernel, as a step or not. */
-    public void made(Call call) {
+    /** Takes a call that is about to reach the kernel. */
+    public void made(Call call, boolean isStep) {
         Task task = call.task();
-        if (!listening || task.isOfRuntime()) {
+        if (task.isOfRuntime()) {
+            return;
+        }
+        entangled |= entangles(call);
+        if (!listening) {
             return;
         }
         ran(task);
+        if (!isStep) {
+            heard.add(FILES_OUTSIDE);
+        }
         switch (call.syscall()) {
-            case READ, READV, LSEEK, GETDENTS, GETDENTS64 -> use(call, 0, Use.MOVES_ON);
+            case READ, READV, LSEEK, GETDENTS, GETDENTS64, FCNTL, IOCTL -> use(call, 0, Use.MOVES_ON);
             case WRITE, WRITEV -> use(call, 0, Use.MOVES_ON, Use.CHANGES);
             case PREADV2 -> use(call, 0, call.longAt(3) < 0 ? Use.MOVES_ON : Use.LOOKS);
             case PWRITEV2 -> use(call, 0, call.longAt(3) < 0 ? Use.MOVES_ON : Use.LOOKS, Use.CHANGES);
-            case PWRITE, PWRITEV, FTRUNCATE, FALLOCATE, FCHMOD, FCHOWN, FLOCK -> use(call, 0, Use.CHANGES);
+            case PWRITE, PWRITEV, FTRUNCATE, FALLOCATE, FCHMOD, FCHOWN, FSETXATTR, FREMOVEXATTR ->
+                use(call, 0, Use.CHANGES);
             case SENDFILE -> copy(call, 1, 0);
             case SPLICE, COPY_FILE_RANGE -> copy(call, 0, 2);
-            case CLOSE, IOCTL -> use(call, 0, Use.LOOKS);
+            case CLOSE, PREAD, PREADV, FSTAT -> use(call, 0, Use.LOOKS);
             case DUP2, DUP3 -> use(call, 1, Use.LOOKS);
             case CLOSE_RANGE -> close(task, each -> each >= call.intAt(0));
             case EXECVE, EXECVEAT -> close(task, each -> true);
             case EXIT_GROUP -> end(task);
-            case SENDTO, SENDMSG, SENDMMSG, RECVMSG, RECVMMSG, BIND, CONNECT -> exchange(CHANNELS);
-            case SEMTIMEDOP, MQ_TIMEDSEND, MQ_TIMEDRECEIVE -> exchange(CHANNELS);
+            case CHDIR -> changeWhatThreadsShare(task);
+            case SENDTO, SENDMSG, SENDMMSG, RECVMSG, RECVMMSG, BIND, CONNECT, SETSOCKOPT -> exchange(CHANNELS);
+            case SEMTIMEDOP, MQ_TIMEDSEND, MQ_TIMEDRECEIVE, TIMERFD_SETTIME -> exchange(CHANNELS);
             case POLL, PPOLL, SELECT, PSELECT6, EPOLL_WAIT, EPOLL_PWAIT, EPOLL_PWAIT2 -> heard.add(CHANNELS);
-            case KILL, TKILL, RT_SIGQUEUEINFO -> signal(call.intAt(1));
-            case TGKILL -> signal(call.intAt(2) == SIGURG ? 0 : call.intAt(2));
-            case HARMLESS -> unnamed(call.registers().number());
+            case KILL, TKILL, RT_SIGQUEUEINFO -> signalIf(call.intAt(1) != 0);
+            case TGKILL -> signalIf(call.intAt(2) != SIGURG);
+            case HARMLESS -> HarmlessCalls.reachOf(call.registers().number()).ifPresent(reach -> reached(call, reach));
             default -> {}
         }
     }
 
-    private void unnamed(long call) {
-        if (HarmlessCalls.passesAMessage(call)) {
-            exchange(CHANNELS);
-        } else if (HarmlessCalls.sendsASignal(call)) {
+    private void reached(Call call, HarmlessCalls.Reach reach) {
+        switch (reach) {
+            case A_CHANNEL -> exchange(CHANNELS);
+            case A_WATCHED_DESCRIPTOR -> use(call, 2, Use.LOOKS);
+            case ITS_THREADS -> changeWhatThreadsShare(call.task());
+            case ANY_PROCESS -> told.add(SIGNALS);
+        }
+    }
+
+    private boolean entangles(Call call) {
+        return switch (call.syscall()) {
+            case INOTIFY_ADD_WATCH, FANOTIFY_MARK -> true;
+            case FLOCK -> isOfAFileOutside(call);
+            case FCNTL ->
+                ASKING_FOR_SIGNALS.contains(call.intAt(1))
+                        || (LOCKING.contains(call.intAt(1)) && isOfAFileOutside(call));
+            default -> false;
+        };
+    }
+
+    private boolean isOfAFileOutside(Call call) {
+        return call.task().descriptors.get(call.intAt(0)) == null
+                && OutsideUses.mayHoldData(nameOf(call.task(), call.intAt(0)));
+    }
+
+    private void signalIf(boolean sent) {
+        if (sent) {
             told.add(SIGNALS);
         }
     }
 
-    private void signal(int number) {
-        if (number != 0) {
-            told.add(SIGNALS);
+    private void changeWhatThreadsShare(Task task) {
+        if (task.lineage.hasThreads) {
+            told.add(inboxOf(task));
         }
     }
 
@@ -134,34 +171,46 @@ public final class ContactLog {
 
     private void use(Task task, int descriptor, List<Use> uses) {
         OpenFile watched = task.descriptors.get(descriptor);
-        if (watched != null) {
-            if (uses.contains(Use.MOVES_ON)) {
-                exchange(offsetOf(watched));
-            }
-            return;
-        }
-        Status file = files.stat(task.proc("fd/" + descriptor));
-        String name = nameOf(task, descriptor);
-        if (file != null && (file.isPipe() || !name.startsWith("/"))) {
-            exchange(CHANNELS);
-        } else if (OutsideUses.mayHoldData(name)) {
-            boolean changes = uses.contains(Use.CHANGES) || (uses.contains(Use.MOVES_ON) && handedDown.contains(name));
-            usedOutside(name, changes ? Access.CHANGE : Access.LOOK);
+        if (watched == null) {
+            useOutside(task, descriptor, uses);
+        } else if (uses.contains(Use.MOVES_ON)) {
+            exchange("offset " + watched.handle);
         }
     }
 
-    /** The other end of a pipe can tell, and so can whoever wants a lock. */
+    private void useOutside(Task task, int descriptor, List<Use> uses) {
+        Status file = files.stat(task.proc("fd/" + descriptor));
+        String name = nameOf(task, descriptor);
+        if (file == null || name.equals("/dev/null")) {
+            return;
+        }
+        if (!name.startsWith("/") || !(file.isRegular() || file.isDirectory())) {
+            exchange(CHANNELS);
+        } else if (OutsideUses.mayHoldData(name)) {
+            boolean isOutput = outside.isOutput(RawFiles.text(name));
+            usedOutside(name, uses.contains(Use.CHANGES) ? Access.CHANGE : Access.LOOK);
+            if (uses.contains(Use.MOVES_ON)
+                    && !isOutput
+                    && (task.lineage.hasThreads || handedDown.contains(file.identity()))) {
+                exchange(OFFSETS_OUTSIDE);
+            }
+        }
+    }
+
+    /** The other end of a pipe can tell. */
     private void close(Task task, IntPredicate descriptors) {
         for (int descriptor : RawFiles.descriptorsOf(task.tid)) {
-            if (descriptors.test(descriptor)) {
+            Status file = descriptors.test(descriptor) ? files.stat(task.proc("fd/" + descriptor)) : null;
+            if (file != null && !file.isRegular()) {
                 use(task, descriptor, List.of(Use.LOOKS));
             }
         }
     }
 
-    /** Its parent and its children can tell. Any process may have adopted an orphan. */
+    /** Its parent and its children can tell, and so can a poll of its descriptor. Any process may have adopted an orphan. */
     private void end(Task task) {
         close(task, each -> true);
+        told.add(CHANNELS);
         boolean isOrphan = !tree.hasProcess(task.lineage.parent);
         for (Task other : tree.tasks()) {
             boolean isKin = other.pid == task.lineage.parent || other.lineage.parent == task.pid;
@@ -171,18 +220,19 @@ public final class ContactLog {
         }
     }
 
-    /** A folder on the way may be what another has made, moved or removed. */
-    void usedOutside(String path, Access access) {
+    /** Output has a way of its own, or each line would race with every library that another process loads. */
+    void usedOutside(String raw, Access access) {
         if (!listening) {
             return;
         }
-        List<String> names = List.of(NUMBER.matcher(path).replaceAll("").split("/", -1));
-        names.forEach(name -> heard.add("file " + name));
-        if (access == Access.LIST) {
-            heard.add(LISTINGS);
-        } else if (access != Access.LOOK) {
-            told.add("file " + names.get(names.size() - 1));
-            told.add(LISTINGS);
+        String way = outside.isOutput(RawFiles.text(raw)) ? OUTPUT : FILES_OUTSIDE;
+        heard.add(way);
+        if (access != Access.LOOK && access != Access.LIST) {
+            told.add(way);
+        }
+        Status file = files.stat(raw);
+        if (file != null && file.isPipe()) {
+            exchange(CHANNELS);
         }
     }
 
@@ -203,13 +253,10 @@ public final class ContactLog {
         return "inbox " + task.lineage.key;
     }
 
-    private static String offsetOf(OpenFile file) {
-        return "offset " + file.handle;
-    }
-
     /** Takes the processes that have ended or changed meanwhile, and returns each contact once. */
     public Contacts take(Set<Long> lives) {
         lives.forEach(life -> told.add("life " + life));
+        signalIf(entangled);
         Contacts taken = listening ? new Contacts(Set.copyOf(heard), Set.copyOf(told)) : Contacts.NONE;
         heard.clear();
         told.clear();

@@ -63,7 +63,8 @@ final class DescriptorCalls {
     /** Keeps count of where the file is read next, so that reading on is not taken for reading again. */
     Handling seek(Call call) {
         OpenFile file = call.task().descriptors.get(call.intAt(0));
-        if (file != null) {
+        boolean onlyAsks = call.intAt(2) == SEEK_CUR && call.longAt(1) == 0;
+        if (file != null && !onlyAsks) {
             file.description.hasSought = true;
             file.description.place = call.longAt(1) + (call.intAt(2) == SEEK_CUR ? file.description.place : 0);
         }

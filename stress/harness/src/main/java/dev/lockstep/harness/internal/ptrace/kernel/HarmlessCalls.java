@@ -2,8 +2,10 @@ package dev.lockstep.harness.internal.ptrace.kernel;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** The system calls that cannot reach a file under the root or another actor. Every other call stops an actor, and so do those that can wake another of its processes. */
+/** The system calls that cannot reach a file under the root or another actor. Every other call stops an actor, and so do those that can reach another of its tasks. */
 public final class HarmlessCalls {
     private static final List<String> BY_PURPOSE = List.of(
             // Memory: mprotect, brk, mremap, mincore, madvise, mlock, NUMA, protection keys, userfaultfd, mseal.
@@ -34,15 +36,28 @@ public final class HarmlessCalls {
     /** The calls on a task's own memory and signals, which a program makes where its source has none. */
     private static final String UNSEEN_IN_SOURCE = "10 12-15 25 28 131 219";
 
-    /** Those of them that work on a socket, pipe, semaphore or queue. */
-    private static final BitSet MESSAGES = parse("43 45 48 65 66 69-71 276 278 288");
-
-    private static final BitSet SIGNALS = parse("297 424");
-
-    /** The others that can wake another process: by a process group, watch or futex. */
-    private static final String ALSO_WAKING = "109 112 233 255 454 456";
+    /** The newer futex calls, which can wake another process. */
+    private static final String WAKING_A_FUTEX = "454 456";
 
     private static final BitSet ALL = numbers();
+
+    /** Whom of the actor's own tasks a call can affect. */
+    public enum Reach {
+        /** By a socket, pipe, semaphore, queue or watch. */
+        A_CHANNEL("43 45 48 50 65 66 69-71 255 276 278 288"),
+        /** That of epoll_ctl. */
+        A_WATCHED_DESCRIPTOR("233"),
+        /** By fchdir or umask. */
+        ITS_THREADS("81 95"),
+        /** By a signal, or a change of its group or session. */
+        ANY_PROCESS("109 112 297 424");
+
+        private final String calls;
+
+        Reach(String calls) {
+            this.calls = calls;
+        }
+    }
 
     private HarmlessCalls() {}
 
@@ -50,17 +65,16 @@ public final class HarmlessCalls {
         return number >= 0 && number < ALL.length() && ALL.get((int) number);
     }
 
-    public static boolean passesAMessage(long harmless) {
-        return MESSAGES.get((int) harmless);
+    public static Optional<Reach> reachOf(long harmless) {
+        return Stream.of(Reach.values())
+                .filter(reach -> parse(reach.calls).get((int) harmless))
+                .findFirst();
     }
 
-    public static boolean sendsASignal(long harmless) {
-        return SIGNALS.get((int) harmless);
-    }
-
-    static BitSet wakingNoOtherProcess() {
+    static BitSet reachingNoOtherTask() {
         BitSet numbers = numbers();
-        List.of(MESSAGES, SIGNALS, parse(ALSO_WAKING)).forEach(numbers::andNot);
+        numbers.andNot(parse(WAKING_A_FUTEX));
+        Stream.of(Reach.values()).forEach(reach -> numbers.andNot(parse(reach.calls)));
         return numbers;
     }
 

@@ -23,7 +23,6 @@ public final class SeccompFilter {
     private static final int NUMBER = 0;
     private static final int ARCHITECTURE = 4;
     private static final int SECOND_ARGUMENT = 24;
-    private static final int THIRD_ARGUMENT = 32;
     private static final int FOURTH_ARGUMENT = 40;
 
     private static final int ALLOW = 0x7fff0000;
@@ -31,14 +30,12 @@ public final class SeccompFilter {
     private static final int X86_64 = 0xc000003e;
 
     private static final int MAP_ANONYMOUS = 0x20;
-    private static final int SEEK_CUR = 1;
     private static final int TCGETS = 0x5401;
     private static final int FUTEX_PRIVATE = 0x80;
     private static final int FUTEX_WAKE_PRIVATE = 0x81;
 
     /** Stops at all but the harmless calls, and so at any call that a later kernel may add. */
-    public static final List<Long> ACTOR =
-            stoppingAt(allBut(HarmlessCalls.wakingNoOtherProcess()), true, idleQuestions());
+    public static final List<Long> ACTOR = stoppingAt(allBut(HarmlessCalls.reachingNoOtherTask()), true, isatty());
 
     /** Is added for a process with a shared map, whose memory may be touched between any two calls. */
     public static final List<Long> MAPPER = stoppingAt(allBut(HarmlessCalls.unseenInSource()), true, List.of());
@@ -106,18 +103,9 @@ public final class SeccompFilter {
                 instruction(RETURN, otherwise, 0, 0));
     }
 
-    /** Lets a program ask where it is in a file, and whether that is a terminal. Python does both for each module. */
-    private static List<Long> idleQuestions() {
+    /** Lets a program ask whether a file is a terminal, as Python does for each module. */
+    private static List<Long> isatty() {
         return List.of(
-                instruction(IF_EQUAL, Syscall.LSEEK.number, 0, 8),
-                instruction(LOAD, THIRD_ARGUMENT, 0, 0),
-                instruction(IF_EQUAL, SEEK_CUR, 0, 5),
-                instruction(LOAD, SECOND_ARGUMENT, 0, 0),
-                instruction(IF_EQUAL, 0, 0, 3),
-                instruction(LOAD, SECOND_ARGUMENT + 4, 0, 0),
-                instruction(IF_EQUAL, 0, 0, 1),
-                instruction(RETURN, ALLOW, 0, 0),
-                instruction(RETURN, TRACE, 0, 0),
                 instruction(IF_EQUAL, Syscall.IOCTL.number, 0, 4),
                 instruction(LOAD, SECOND_ARGUMENT, 0, 0),
                 instruction(IF_EQUAL, TCGETS, 0, 1),

@@ -35,7 +35,7 @@ class SeccompFilterTest {
     void anActorStopsAtEveryCallThatIsNotKnownToBeHarmless() {
         assertThat(IntStream.range(0, NUMBERS).filter(number -> !stops(SeccompFilter.ACTOR, number)))
                 .containsExactlyElementsOf(
-                        HarmlessCalls.wakingNoOtherProcess().stream().boxed().toList());
+                        HarmlessCalls.reachingNoOtherTask().stream().boxed().toList());
     }
 
     @Test
