@@ -32,9 +32,6 @@ public final class ContactLog {
     /** F_SETOWN, F_SETOWN_EX, F_SETLEASE and F_NOTIFY. */
     private static final Set<Integer> ASKING_FOR_SIGNALS = Set.of(8, 15, 1024, 1026);
 
-    /** F_SETLK, F_SETLKW and their twins for an open file description. */
-    private static final Set<Integer> LOCKING = Set.of(6, 7, 37, 38);
-
     private final ProcessTree tree;
     private final RawFiles files;
     private final Outside outside;
@@ -137,8 +134,7 @@ public final class ContactLog {
             case INOTIFY_ADD_WATCH, FANOTIFY_MARK -> true;
             case FLOCK -> isOfAFileOutside(call);
             case FCNTL ->
-                ASKING_FOR_SIGNALS.contains(call.intAt(1))
-                        || (LOCKING.contains(call.intAt(1)) && isOfAFileOutside(call));
+                ASKING_FOR_SIGNALS.contains(call.intAt(1)) || (LockCalls.setsALock(call) && isOfAFileOutside(call));
             default -> false;
         };
     }

@@ -74,14 +74,22 @@ final class LockCalls {
                 });
     }
 
+    static boolean setsALock(Call fcntl) {
+        return switch (fcntl.intAt(1)) {
+            case F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW -> true;
+            default -> false;
+        };
+    }
+
     Handling fcntl(Call call) {
         OpenFile file = call.task().descriptors.get(call.intAt(0));
+        if (setsALock(call)) {
+            return file == null ? descriptors.unknown(call, call.intAt(0), Outside.Access.CHANGE) : set(call, file);
+        }
         return switch (call.intAt(1)) {
             case F_DUPFD, F_DUPFD_CLOEXEC -> DescriptorCalls.duplicate(call);
             case F_SETLEASE, F_NOTIFY -> descriptors.unmodelled(call, call.intAt(0));
             case F_GETLK, F_OFD_GETLK -> file == null ? descriptors.unknown(call, call.intAt(0)) : test(call, file);
-            case F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW ->
-                file == null ? descriptors.unknown(call, call.intAt(0), Outside.Access.CHANGE) : set(call, file);
             default -> Handling.PASS;
         };
     }

@@ -3,6 +3,8 @@ package dev.lockstep.harness.internal.ptrace.kernel;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The system calls that cannot reach a file under the root or another actor. Every other call stops an actor, and so do those that can reach another of its tasks. */
@@ -52,10 +54,11 @@ public final class HarmlessCalls {
         /** By a signal, or a change of its group or session. */
         ANY_PROCESS("109 112 297 424");
 
-        private final String calls;
+        @SuppressWarnings("ImmutableEnumChecker") // The set cannot be changed.
+        private final Set<Integer> calls;
 
         Reach(String calls) {
-            this.calls = calls;
+            this.calls = parse(calls).stream().boxed().collect(Collectors.toUnmodifiableSet());
         }
     }
 
@@ -67,14 +70,14 @@ public final class HarmlessCalls {
 
     public static Optional<Reach> reachOf(long harmless) {
         return Stream.of(Reach.values())
-                .filter(reach -> parse(reach.calls).get((int) harmless))
+                .filter(reach -> reach.calls.contains((int) harmless))
                 .findFirst();
     }
 
     static BitSet reachingNoOtherTask() {
         BitSet numbers = numbers();
         numbers.andNot(parse(WAKING_A_FUTEX));
-        Stream.of(Reach.values()).forEach(reach -> numbers.andNot(parse(reach.calls)));
+        Stream.of(Reach.values()).forEach(reach -> reach.calls.forEach(numbers::clear));
         return numbers;
     }
 
